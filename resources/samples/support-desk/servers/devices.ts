@@ -1,0 +1,4 @@
+import { deviceTools } from './devices/device-tools';
+import { serve } from './serve';
+
+serve('devices', deviceTools);
