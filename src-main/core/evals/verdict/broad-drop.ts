@@ -1,10 +1,15 @@
-import { meanPassRate, passRateInterval, quantile, sum, tally, type Tally } from './statistics';
+import { meanPassRate, passRateInterval, quantile, sum, tally, type Sides, type Tally } from './statistics';
 
-const ONE_SIDED_95 = 1.645;
+type Pair = Sides<Tally>;
+type Outcomes = Sides<readonly boolean[]>;
 
-interface Pair {
-  before: Tally;
-  after: Tally;
+/** The score that proves a broad drop: 0.8% by chance at one look, which leaves room for several. */
+const PROVEN_SCORE = 2.4;
+
+export interface BroadDrop {
+  finding: 'worse' | 'unclear' | 'same';
+  /** The runs that every task should reach on each side for the next look; 0 when none is needed. */
+  nextDepth: number;
 }
 
 /** The passes that the after side lacks, had the task's passes been dealt to both sides at random. */
@@ -21,9 +26,8 @@ function shortfall({ before, after }: Pair): { passes: number; variance: number 
  * The Cochran–Mantel–Haenszel test, which pairs each task with itself: how many standard errors the after side lies
  * below the before side. The task that fell most is left out, so that one break is not mistaken for a broad drop.
  */
-export function broadDropScore(tasks: readonly Pair[]): number {
+function broadDropScore(tasks: readonly Pair[]): number {
   const shortfalls = tasks
-    .filter(({ before, after }) => before.runs > 0 && after.runs > 0)
     .map(shortfall)
     .sort((left, right) => right.passes - left.passes)
     .slice(1);
@@ -31,19 +35,45 @@ export function broadDropScore(tasks: readonly Pair[]): number {
   return variance === 0 ? 0 : sum(shortfalls.map((task) => task.passes)) / Math.sqrt(variance);
 }
 
-/** Doubtful tasks run on until they look fine, which flatters them, so no task counts more runs than is typical. */
-function typicalRuns(side: readonly (readonly boolean[])[]): Tally[] {
-  const counts = side.map((outcomes) => outcomes.length);
-  const depth = Math.ceil(quantile(counts, 0.5) ?? 0);
-  return side.map((outcomes) => tally(outcomes.slice(0, depth)));
+/** Each task's first runs, up to the given quantile of the tasks' run counts on that side. */
+function firstRuns(tasks: readonly Outcomes[], fraction: number): Pair[] {
+  const depthOf = (side: keyof Outcomes): number =>
+    Math.ceil(
+      quantile(
+        tasks.map((task) => task[side].length),
+        fraction,
+      ) ?? 0,
+    );
+  const beforeDepth = depthOf('before');
+  const afterDepth = depthOf('after');
+  return tasks.map(({ before, after }) => ({
+    before: tally(before.slice(0, beforeDepth)),
+    after: tally(after.slice(0, afterDepth)),
+  }));
 }
 
-/** Newcombe's one-sided 95% upper limit for the drop in mean pass rate. */
-export function dropRuledOut(tasks: readonly Record<keyof Pair, readonly boolean[]>[]): number | null {
+export function assessBroadDrop(tasks: readonly Outcomes[]): BroadDrop {
+  const paired = tasks.filter(({ before, after }) => before.length > 0 && after.length > 0);
+  // Extra runs go to tasks that looked bad, which tilts the score, so proof uses only the runs that every task has.
+  const commonScore = broadDropScore(firstRuns(paired, 0));
+  if (commonScore >= PROVEN_SCORE) return { finding: 'worse', nextDepth: 0 };
+
+  const hint = broadDropScore(firstRuns(paired, 1));
+  const depth = Math.min(...paired.map(({ before, after }) => Math.min(before.length, after.length)));
+  // A real drop's score grows with the runs, so a hint has to grow too to earn more of them.
+  const worthPursuing = Math.min(2, 0.7 + 0.08 * depth);
+  if (hint < worthPursuing) return { finding: 'same', nextDepth: 0 };
+  return { finding: 'unclear', nextDepth: Math.max(depth + 2, Math.ceil(1.5 * depth)) };
+}
+
+/** The top of Newcombe's 95% interval for the drop in mean pass rate: two-sided, to leave room for early stopping. */
+export function dropRuledOut(tasks: readonly Outcomes[]): number | null {
+  // Doubtful tasks run on until they look fine, which flatters them, so no task counts more runs than the median task.
+  const typical = firstRuns(tasks, 0.5);
   const [before, after] = (['before', 'after'] as const).map((side) => {
-    const tallies = typicalRuns(tasks.map((task) => task[side]));
+    const tallies = typical.map((task) => task[side]);
     const rate = meanPassRate(tallies);
-    const interval = passRateInterval(tallies, ONE_SIDED_95);
+    const interval = passRateInterval(tallies);
     return rate === null || interval === null ? null : { rate, low: interval[0], high: interval[1] };
   });
   if (!before || !after) return null;

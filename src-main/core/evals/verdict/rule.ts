@@ -1,26 +1,10 @@
-import { broadDropScore, dropRuledOut } from './broad-drop';
-import { quantile, sum } from './statistics';
-import { assessTask, weightOf } from './task-rule';
-import { T } from './tune';
+import { assessBroadDrop, dropRuledOut } from './broad-drop';
+import { countRuns, runsToReach, withinLimit } from './run-counts';
+import { sum, type Sides } from './statistics';
+import { assessTasks, type TaskFinding, type TaskOutcomes, type TaskState } from './task-rule';
 
+export type { TaskFinding, TaskOutcomes };
 export type Verdict = 'holds' | 'worse' | 'unclear';
-
-/** The scored runs of one task, oldest first. */
-export interface TaskOutcomes {
-  id: string;
-  /** Touched by the change, or a guard task. */
-  priority: boolean;
-  neverBreak: boolean;
-  before: readonly boolean[];
-  after: readonly boolean[];
-}
-
-export interface TaskFinding {
-  id: string;
-  finding: 'worse' | 'unclear' | 'better' | 'same' | 'unrun';
-  /** One-sided exact p of the change seen, for display. */
-  chance: number | null;
-}
 
 export interface Assessment {
   /** Unclear while `wanted` is not empty. */
@@ -36,38 +20,46 @@ export interface Assessment {
   runsToSettle: number;
 }
 
+/** At these odds a task is likely enough to end the check that the other tasks wait for it. */
+const LEADING_ODDS = 3;
+
+function runsFor(tasks: readonly TaskState[], runsOf: (task: TaskState) => Sides<number>): Assessment['wanted'] {
+  return tasks
+    .map((task) => ({ id: task.id, ...withinLimit(task, runsOf(task)) }))
+    .filter((runs) => countRuns(runs) > 0);
+}
+
+/** The first stage with anything left to run: the likely breaks, then every open task, then the suite as a whole. */
+function nextRound(tasks: readonly TaskState[], broadTarget: Sides<number>): Assessment['wanted'] {
+  const ranked = tasks.toSorted((left, right) => right.urgency - left.urgency);
+  const everyTaskRan = tasks.every((task) => task.finding !== 'unrun');
+  const leading = ranked.filter((task) => everyTaskRan && task.odds >= LEADING_ODDS);
+  const stages = [
+    runsFor(leading, (task) => task.next),
+    runsFor(ranked, (task) => task.next),
+    runsFor(ranked, (task) => runsToReach(task, broadTarget)),
+  ];
+  return stages.find((stage) => stage.length > 0) ?? [];
+}
+
+/** Judges the runs so far and says which to make next. It keeps no state, so stored runs give the same answer. */
 export function assess(tasks: readonly TaskOutcomes[]): Assessment {
-  const totalWeight = sum(tasks.map(weightOf));
-  const states = tasks.map((task) => assessTask(task, Math.min(0.02, (T.alpha * weightOf(task)) / totalWeight)));
+  const states = assessTasks(tasks);
+  const broad = assessBroadDrop(tasks);
   const findings = states.map(({ id, finding, chance }) => ({ id, finding, chance }));
-  const settled = { cause: null, tasks: findings, wanted: [], rulesOutDrop: null, runsToSettle: 0 };
-  const score = broadDropScore(states);
-  const cause =
-    (['rule-broken', 'task-fell'] as const).find((kind) => states.some((state) => state.cause === kind)) ??
-    (score >= T.zp ? 'broad-drop' : null);
-  if (cause) return { ...settled, verdict: 'worse', cause };
-  const open = states.filter((state) => state.open).sort((left, right) => right.urgency - left.urgency);
-  let wanted = open.map(({ id, next }) => ({ id, ...next })).filter((runs) => runs.before + runs.after > 0);
-  if (wanted.length === 0 && score >= T.zl) {
-    const least =
-      quantile(
-        states.map((state) => Math.min(state.before.runs, state.after.runs)),
-        0,
-      ) ?? 0;
-    const depth = Math.min(T.bcap, Math.max(least + 2, Math.ceil(least * 1.5)));
-    wanted = states
-      .map(({ id, before, after }) => ({
-        id,
-        before: Math.max(0, depth - before.runs),
-        after: Math.max(0, depth - after.runs),
-      }))
-      .filter((runs) => runs.before + runs.after > 0);
+  const finished = { cause: null, tasks: findings, wanted: [], rulesOutDrop: null, runsToSettle: 0 };
+
+  const causes = states.map((task) => task.cause);
+  if (causes.includes('rule-broken')) return { ...finished, verdict: 'worse', cause: 'rule-broken' };
+  if (causes.includes('task-fell')) return { ...finished, verdict: 'worse', cause: 'task-fell' };
+  if (broad.finding === 'worse') return { ...finished, verdict: 'worse', cause: 'broad-drop' };
+  if (tasks.length > 0 && broad.finding === 'same' && states.every((task) => task.runsToSettle === 0)) {
+    return { ...finished, verdict: 'holds', rulesOutDrop: dropRuledOut(tasks) };
   }
-  if (tasks.length > 0 && open.length === 0 && wanted.length === 0)
-    return { ...settled, verdict: 'holds', rulesOutDrop: dropRuledOut(tasks) };
-  const runsToSettle = Math.max(
-    sum(open.map((state) => state.runsToSettle)),
-    sum(wanted.map((runs) => runs.before + runs.after)),
+
+  const broadTarget = { before: broad.nextDepth, after: broad.nextDepth };
+  const runsToSettle = sum(
+    states.map((task) => Math.max(task.runsToSettle, countRuns(runsToReach(task, broadTarget)))),
   );
-  return { ...settled, verdict: 'unclear', wanted, runsToSettle };
+  return { ...finished, verdict: 'unclear', wanted: nextRound(states, broadTarget), runsToSettle };
 }

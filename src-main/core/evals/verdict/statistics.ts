@@ -4,6 +4,11 @@ export interface Tally {
   runs: number;
 }
 
+export interface Sides<Value> {
+  before: Value;
+  after: Value;
+}
+
 const TWO_SIDED_95 = 1.96;
 
 export function tally(outcomes: readonly boolean[]): Tally {
@@ -41,16 +46,16 @@ export function passHatK(tasks: readonly Tally[], repeats: number): number | nul
 }
 
 /**
- * A Wilson interval for the unweighted mean of the tasks' pass rates, at `deviations` standard errors. It covers the
- * noise of rerunning these tasks, not the choice of tasks, and errs wide when their rates differ.
+ * A 95% Wilson interval for the unweighted mean of the tasks' pass rates. It covers the noise of rerunning these tasks,
+ * not the choice of tasks, and errs wide when their rates differ.
  */
-export function passRateInterval(tasks: readonly Tally[], deviations = TWO_SIDED_95): [number, number] | null {
+export function passRateInterval(tasks: readonly Tally[]): [number, number] | null {
   const scored = tasks.filter((task) => task.runs > 0);
   const rate = meanPassRate(scored);
   if (rate === null) return null;
   // The size of one plain sample whose mean would be as noisy as this mean of means.
   const effectiveRuns = scored.length ** 2 / sum(scored.map((task) => 1 / task.runs));
-  const pull = deviations ** 2 / effectiveRuns;
+  const pull = TWO_SIDED_95 ** 2 / effectiveRuns;
   const centre = (rate + pull / 2) / (1 + pull);
   const margin = Math.sqrt(pull * rate * (1 - rate) + pull ** 2 / 4) / (1 + pull);
   return [rate === 0 ? 0 : centre - margin, rate === 1 ? 1 : centre + margin];

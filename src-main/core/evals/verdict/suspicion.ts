@@ -1,9 +1,7 @@
 import { sum, type Tally } from './statistics';
-import { T } from './tune';
 
 /** How far a break lowers a task's pass rate. Larger drops show sooner; smaller ones are caught less often. */
-const BREAK_SIZE = 0.45;
-const LOWEST_RATE = 0.02;
+const BREAK_SIZE = 0.48;
 
 /** One way a task might be, with its share of belief before any run. */
 interface Candidate {
@@ -24,7 +22,7 @@ const RATES: [rate: number, weight: number][] = [
   [0.4, 4],
   [0.25, 4],
   [0.1, 4],
-  [LOWEST_RATE, 5],
+  [0.02, 5],
 ];
 
 function candidates(drop: number, weigh: (rate: number) => number): Candidate[] {
@@ -38,7 +36,8 @@ function candidates(drop: number, weigh: (rate: number) => number): Candidate[] 
 }
 
 const UNCHANGED = candidates(0, () => 1);
-const BROKEN = candidates(BREAK_SIZE, (rate) => rate ** T.pow);
+// A break matters most in a task that used to be reliable.
+const BROKEN = candidates(BREAK_SIZE, (rate) => rate ** 4);
 
 function logLikelihood(rate: number, { passes, runs }: Tally): number {
   return passes * Math.log(rate) + (runs - passes) * Math.log(1 - rate);
@@ -59,7 +58,7 @@ function fit(options: readonly Candidate[], before: Tally, after: Tally): Candid
 
 /** How much one run tells two pass rates apart; the arcsine puts all rates on one scale of noise. */
 function separation(rate: number, other: number): number {
-  return (Math.asin(Math.sqrt(rate)) - Math.asin(Math.sqrt(other))) ** 2;
+  return Math.abs(Math.asin(Math.sqrt(rate)) - Math.asin(Math.sqrt(other)));
 }
 
 export interface Suspicion {
@@ -69,14 +68,24 @@ export interface Suspicion {
   beforeShare: number;
 }
 
-/** Steers spending only. A worse verdict never rests on these beliefs. */
-export function suspect(before: Tally, after: Tally): Suspicion {
+function weighUp(before: Tally, after: Tally): Suspicion {
   const unchanged = fit(UNCHANGED, before, after);
   const broken = fit(BROKEN, before, after);
-  const fromBefore = separation(unchanged.before, broken.before) ** T.sharp;
-  const fromAfter = separation(unchanged.after, broken.after) ** T.sharp;
+  const fromBefore = separation(unchanged.before, broken.before);
+  const fromAfter = separation(unchanged.after, broken.after);
   return {
     odds: Math.exp(broken.logWeight - unchanged.logWeight),
     beforeShare: fromBefore / (fromBefore + fromAfter),
   };
+}
+
+/** Most tasks share a handful of tallies, and each is assessed again every round. */
+const known = new Map<string, Suspicion>();
+
+/** Decides where runs go and when a task is cleared. A worse verdict never rests on these beliefs. */
+export function suspect(before: Tally, after: Tally): Suspicion {
+  const key = `${before.passes}/${before.runs} ${after.passes}/${after.runs}`;
+  const suspicion = known.get(key) ?? weighUp(before, after);
+  known.set(key, suspicion);
+  return suspicion;
 }

@@ -1,74 +1,118 @@
 import { chanceOfDrop } from './exact-test';
-import type { Assessment, TaskFinding, TaskOutcomes } from './rule';
-import { tally, type Tally } from './statistics';
+import { countRuns, nextBatch, NO_RUNS, runsToReach } from './run-counts';
+import { sum, tally, type Sides, type Tally } from './statistics';
 import { suspect } from './suspicion';
-import { T } from './tune';
 
-type Runs = Pick<Assessment['wanted'][number], 'before' | 'after'>;
+/** The scored runs of one task, oldest first. */
+export interface TaskOutcomes {
+  id: string;
+  /** Touched by the change, or a guard task. */
+  priority: boolean;
+  neverBreak: boolean;
+  before: readonly boolean[];
+  after: readonly boolean[];
+}
 
-export interface TaskState extends TaskFinding {
-  before: Tally;
-  after: Tally;
+export interface TaskFinding {
+  id: string;
+  finding: 'worse' | 'unclear' | 'better' | 'same' | 'unrun';
+  /** One-sided exact p of the change seen, for display. */
+  chance: number | null;
+}
+
+export interface TaskState extends TaskFinding, Sides<Tally> {
   cause: 'task-fell' | 'rule-broken' | null;
-  /** Neither cleared nor proven worse. */
-  open: boolean;
-  /** Orders tasks: the higher, the sooner its runs should be made. */
+  /** The Bayes factor for a break. */
+  odds: number;
+  /** How far the task is from being cleared; the highest runs first. */
   urgency: number;
-  next: Runs;
+  next: Sides<number>;
+  /** 0 once the task is cleared or proven worse. */
   runsToSettle: number;
 }
 
-const NO_RUNS: Runs = { before: 0, after: 0 };
-
-export function weightOf(task: TaskOutcomes): number {
-  return task.priority || task.neverBreak ? T.w : 1;
+/** How closely a task is watched. */
+interface Care {
+  firstRound: Sides<number>;
+  /** What a task takes on average when the change is harmless. */
+  usualRuns: Sides<number>;
+  /** The odds of a break at which the task is cleared. */
+  clearAt: number;
+  /** Its share of the false alarm allowance, relative to other tasks. */
+  weight: number;
 }
 
-export function assessTask(task: TaskOutcomes, level: number): TaskState {
-  const before = tally(task.before);
-  const after = tally(task.after);
-  const priority = task.priority || task.neverBreak;
-  const first = task.neverBreak
-    ? { before: T.pa, after: T.pa }
-    : priority
-      ? { before: T.pb, after: T.pa }
-      : { before: T.ob, after: T.oa };
-  const missing = { before: Math.max(0, first.before - before.runs), after: Math.max(0, first.after - after.runs) };
-  const unrun = before.runs === 0 || after.runs === 0;
-  const change = unrun ? 0 : after.passes / after.runs - before.passes / before.runs;
-  const dropChance = chanceOfDrop(before, after);
-  const chance = change > 0 ? chanceOfDrop(after, before) : dropChance;
-  const ruleBroken =
-    task.neverBreak && before.runs >= T.pb && before.passes === before.runs && after.passes < after.runs;
-  const cause = ruleBroken ? 'rule-broken' : dropChance <= level ? 'task-fell' : null;
-  const { odds, beforeShare } = suspect(before, after);
-  const clearAt = priority ? T.pc : T.oc;
-  const starting = missing.before + missing.after > 0;
-  const open = !cause && (starting || odds > clearAt || dropChance <= T.sign);
-  let next = NO_RUNS;
-  if (open && starting) next = missing;
-  else if (open) {
-    const batch = Math.max(T.min, Math.round(T.grow * (Math.min(before.runs, 2 * after.runs) + after.runs)));
-    const share = before.runs >= T.cap ? 0 : after.runs >= T.cap ? 1 : beforeShare;
-    const more = Math.round(batch * share);
-    next = {
-      before: Math.max(0, Math.min(more, T.cap - before.runs)),
-      after: Math.max(0, Math.min(batch - more, T.cap - after.runs)),
-    };
-  }
-  const better = change > 0 && (chance <= 0.05 || (change === 1 && chance < 0.2));
-  const finding = unrun ? 'unrun' : cause ? 'worse' : open && change < 0 ? 'unclear' : better ? 'better' : 'same';
-  const runsToSettle = open ? next.before + next.after + (finding === 'unclear' ? 12 : 4) : 0;
-  return {
+const ORDINARY: Care = {
+  firstRound: { before: 1, after: 2 },
+  usualRuns: { before: 3, after: 6 },
+  clearAt: 0.18,
+  weight: 1,
+};
+const PRIORITY: Care = {
+  firstRound: { before: 2, after: 4 },
+  usualRuns: { before: 4, after: 9 },
+  clearAt: 0.09,
+  weight: 2,
+};
+/** One failure can decide, so the before side gets an equal chance to show that the task was flaky all along. */
+const NEVER_BREAK: Care = { ...PRIORITY, firstRound: { before: 4, after: 4 } };
+
+/** Shared among the tasks. It is well under 5%, since each task is looked at repeatedly and the broad test needs room. */
+const FALSE_ALARM_ALLOWANCE = 0.02;
+/** A drop within this factor of proof keeps a task open, even when it is too small to look like a break. */
+const NEAR_PROOF = 5;
+const BETTER_CHANCE = 0.05;
+
+function careFor(task: TaskOutcomes): Care {
+  if (task.neverBreak) return NEVER_BREAK;
+  return task.priority ? PRIORITY : ORDINARY;
+}
+
+function onlyAfterFails({ before, after }: Sides<Tally>): boolean {
+  return before.runs >= PRIORITY.firstRound.before && before.passes === before.runs && after.passes < after.runs;
+}
+
+function describe({ before, after }: Sides<Tally>, standing: 'worse' | 'unclear' | 'same'): Omit<TaskFinding, 'id'> {
+  if (before.runs === 0 || after.runs === 0) return { finding: 'unrun', chance: null };
+  const rise = after.passes / after.runs - before.passes / before.runs;
+  if (rise < 0) return { finding: standing, chance: chanceOfDrop(before, after) };
+  const chance = chanceOfDrop(after, before);
+  const fixed = rise === 1 && Math.min(before.runs, after.runs) >= 2;
+  return { finding: fixed || chance <= BETTER_CHANCE ? 'better' : 'same', chance };
+}
+
+function assessTask(task: TaskOutcomes, provenChance: number): TaskState {
+  const care = careFor(task);
+  const made = { before: tally(task.before), after: tally(task.after) };
+  const { odds, beforeShare } = suspect(made.before, made.after);
+  const settled = {
     id: task.id,
-    finding,
-    chance: unrun ? null : chance,
-    before,
-    after,
-    cause,
-    open,
-    urgency: odds / clearAt,
-    next,
-    runsToSettle,
+    ...made,
+    cause: null,
+    odds,
+    urgency: odds / care.clearAt,
+    next: NO_RUNS,
+    runsToSettle: 0,
   };
+
+  const chance = chanceOfDrop(made.before, made.after);
+  if (task.neverBreak && onlyAfterFails(made)) return { ...settled, ...describe(made, 'worse'), cause: 'rule-broken' };
+  if (chance <= provenChance) return { ...settled, ...describe(made, 'worse'), cause: 'task-fell' };
+
+  const firstRound = runsToReach(made, care.firstRound);
+  const starting = countRuns(firstRound) > 0;
+  if (!starting && odds <= care.clearAt && chance > NEAR_PROOF * provenChance)
+    return { ...settled, ...describe(made, 'same') };
+
+  const found = describe(made, 'unclear');
+  const next = starting ? firstRound : nextBatch(made, beforeShare);
+  // A task that shows a drop tends to take a few more batches; any other, what tasks usually take.
+  const batches = found.finding === 'unclear' ? 3 : 1;
+  const runsToSettle = Math.max(batches * countRuns(next), countRuns(runsToReach(made, care.usualRuns)));
+  return { ...settled, ...found, next, runsToSettle };
+}
+
+export function assessTasks(tasks: readonly TaskOutcomes[]): TaskState[] {
+  const totalWeight = sum(tasks.map((task) => careFor(task).weight));
+  return tasks.map((task) => assessTask(task, (FALSE_ALARM_ALLOWANCE * careFor(task).weight) / totalWeight));
 }
