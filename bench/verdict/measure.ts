@@ -1,5 +1,5 @@
 import type { Verdict } from '../../src-main/core/evals/verdict/rule';
-import { sum } from '../../src-main/core/evals/verdict/statistics';
+import { mean, sum } from '../../src-main/core/evals/verdict/statistics';
 import type { Check, Rule } from './rules';
 import { drawSuite, seededRandom, type Shape } from './suites';
 
@@ -11,7 +11,9 @@ export interface Measurement {
   unclear: number;
   runs: number;
   rounds: number;
-  /** Checks that ended in holds and ruled out a drop smaller than the true one, among broken changes. */
+  /** The mean drop that holds ruled out, among harmless changes. */
+  rulesOut: number | null;
+  /** Broken changes that were called holds and whose true drop was said to be ruled out. */
   overclaimed: number;
 }
 
@@ -36,6 +38,7 @@ export function measure(rule: Rule, shape: Shape, suites: number, seed: number):
     unclear: share(all, 'unclear'),
     runs: sum(all.map((check) => check.runs)) / all.length,
     rounds: sum(all.map((check) => check.rounds)) / all.length,
+    rulesOut: mean(harmless.flatMap((check) => check.rulesOutDrop ?? [])),
     overclaimed: broken.filter((check) => (check.rulesOutDrop ?? 1) < check.trueDrop).length / suites,
   };
 }

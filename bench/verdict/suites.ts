@@ -75,7 +75,6 @@ export const ALL_FLAKY: Shape = {
 };
 
 export const OTHER_SHAPES: Shape[] = [
-  UNTOUCHED,
   BROAD,
   { ...REFERENCE, name: 'Every task drops 20 points', damage: lowerAll(0.2) },
   { ...REFERENCE, name: 'Total break (1 to 0)', damage: breakOne(true, 1, 0) },
