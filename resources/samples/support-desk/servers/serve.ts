@@ -24,6 +24,8 @@ export function tool<Input extends z.ZodObject>(name: string, definition: Defini
 }
 
 export function serve(name: string, tools: Tool[]): void {
+  // Each reply that waits for the pipe adds a listener, and an eval asks for many long logs at once.
+  process.stdout.setMaxListeners(0);
   serveStdio(() => {
     const server = new McpServer({ name, version: '1.0.0' });
     for (const register of tools) register(server);
