@@ -1,0 +1,52 @@
+import { attempt, isOnPath, isRoot, run, SetupError } from './commands.mjs';
+
+const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libgbm1', 'libasound2'];
+const DISPLAY_PACKAGES = ['xvfb', 'xauth'];
+
+export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
+/**
+ * Newer Debian and Ubuntu releases add `t64` to some library names.
+ * @param {string} name
+ */
+function localName(name) {
+  return attempt(['apt-cache', 'show', `${name}t64`]) ? `${name}t64` : name;
+}
+
+/** @param {string[]} packages */
+function install(packages) {
+  if (!isOnPath('apt-get')) {
+    throw new SetupError(`The window needs your system's equivalents of these packages: ${packages.join(' ')}`);
+  }
+  if (!isRoot && attempt(['sudo', '-n', 'true']) === undefined) {
+    const command = `sudo apt-get update && sudo apt-get install -y ${packages.map(localName).join(' ')}`;
+    throw new SetupError(`The window needs system packages. Run this, then try again:\n\n  ${command}\n`);
+  }
+  console.log(`Installing system packages: ${packages.join(' ')}`);
+  const aptGet = [...(isRoot ? [] : ['sudo', '-n']), 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq'];
+  // One unreachable source fails the update, yet the others may hold all that is needed.
+  attempt([...aptGet, 'update']);
+  run([...aptGet, 'install', '-y', '--no-install-recommends', ...packages.map(localName)]);
+}
+
+/** @param {string} executable */
+function missingLibraries(executable) {
+  return attempt(['ldd', executable])?.match(/\S+(?= => not found)/g) ?? [];
+}
+
+/**
+ * Installs, in one go, whatever Linux lacks to open Electron's window.
+ * @param {string} electron
+ * @param {{ virtualDisplay?: boolean }} [needs]
+ */
+export function ensureSystem(electron, { virtualDisplay = false } = {}) {
+  if (process.platform !== 'linux') return;
+  const packages = [
+    ...(missingLibraries(electron).length > 0 ? ELECTRON_LIBRARIES : []),
+    ...(virtualDisplay && !(isOnPath('xvfb-run') && isOnPath('xauth')) ? DISPLAY_PACKAGES : []),
+  ];
+  if (packages.length === 0) return;
+  install(packages);
+  const missing = missingLibraries(electron);
+  if (missing.length > 0) throw new SetupError(`Install the packages that provide: ${missing.join(' ')}`);
+}
