@@ -7,7 +7,7 @@ import type { Diagnostic } from '../core/project/types';
 import type { ContextSize } from '../core/trace/events';
 import type { FigureSource, Figures } from './eval-views';
 
-export const BASELINE = 'baseline';
+export { BASELINE } from '../core/changes/baseline';
 
 export interface ProjectView {
   dir: string;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { FileEdit } from '../project/tree';
+import type { FileEdit, FileTree } from '../project/tree';
 
 export const KEEP_REASONS = ['context-bloat', 'parallel-work', 'tool-confusion'] as const;
 
@@ -78,6 +78,8 @@ export interface FollowUp {
 export interface ChangeResult {
   title: string;
   edits: FileEdit[];
+  /** The project's files with the edits made. */
+  tree: FileTree;
   boundary: BoundaryLine[];
   successions: Succession[];
   /** Agents and skills, by call name before the change, whose tasks are checked first. */

@@ -7,7 +7,7 @@ import {
   listedCallees,
   mainHolder,
   serversOf,
-  subagentsOf,
+  callableAgents,
 } from '../project/access';
 import { parseMcpName } from '../project/tool-names';
 import type { Agent, Diagnostic, Project, Skill } from '../project/types';
@@ -85,8 +85,8 @@ function* declaredLinks(project: Project): Generator<Link> {
 }
 
 function* mainLoopLinks(project: Project): Generator<Link> {
-  for (const agent of subagentsOf(project)) {
-    if (agent.loads && canCall(project, mainHolder(project), agent.callName)) {
+  for (const agent of callableAgents(project).values()) {
+    if (canCall(project, mainHolder(project), agent.callName)) {
       yield [MAIN_NODE, agentNode(project, agent), 'offers'];
     }
   }

@@ -64,7 +64,7 @@ function isToken(name: string): boolean {
   return name.match(NAME_TOKEN)?.[0] === name;
 }
 
-export function couldName(file: TreeFile, name: string): boolean {
+function couldName(file: TreeFile, name: string): boolean {
   return isToken(name) ? tokensOf(file).has(name) : (file.text?.includes(name) ?? false);
 }
 

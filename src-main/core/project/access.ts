@@ -22,7 +22,8 @@ export function subagentsOf(project: Project): Agent[] {
 
 /** The agents that a run can call. Of several with one name, the first has it. */
 export const callableAgents = memoize((project: Project): Map<string, Agent> => {
-  const loading = subagentsOf(project).filter((agent) => agent.loads);
+  const isCollection = project.agents.every((agent) => agent.loose);
+  const loading = subagentsOf(project).filter((agent) => agent.loads && (isCollection || !agent.loose));
   return new Map(
     loading
       .toReversed()

@@ -81,6 +81,7 @@ export function readAgent(location: Location, file: TreeFile): { agent: Agent | 
     path,
     plugin,
     fields,
+    loose: location.loose,
     description: textField(fields.description) ?? '',
     body: frontmatter.body,
     tools: 'tools' in fields ? listField(fields.tools) : null,

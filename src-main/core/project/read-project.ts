@@ -8,7 +8,7 @@ import { readMemory } from './memory';
 import { readPlugins } from './plugins';
 import { readServers } from './servers';
 import { readSettings, type Settings } from './settings';
-import { readSkill } from './skills';
+import { foldedFrom, readSkill } from './skills';
 import type { FileTree, TreeFile } from './tree';
 import type { Agent, Diagnostic, Project, Skill } from './types';
 
@@ -56,15 +56,18 @@ export const readProject = memoize((tree: FileTree): Project => {
   const diagnostics: Diagnostic[] = [];
   const paths = [...tree.files.keys()].sort();
   const plugins = readPlugins(tree, paths, diagnostics);
-  const agents: Agent[] = [];
+  const found: Agent[] = [];
   const skills: Skill[] = [];
   for (const location of locateDefinitions(tree, paths, plugins)) {
     const file = tree.files.get(location.path) as TreeFile;
     const read = location.kind === 'agent' ? readAgent(location, file) : readSkill(location, file);
-    if ('agent' in read && read.agent) agents.push(read.agent);
+    if ('agent' in read && read.agent) found.push(read.agent);
     if ('skill' in read && read.skill) skills.push(read.skill);
     diagnostics.push(...read.diagnostics);
   }
+  // Folding a linked agent leaves the link's target behind.
+  const folded = new Set(skills.map(foldedFrom));
+  const agents = found.filter((agent) => !agent.loose || !folded.has(agent.name));
   tellNamesakesApart(agents, diagnostics);
   const settings = readSettings(tree, diagnostics);
   const project: Project = {

@@ -1,5 +1,5 @@
 import { withoutBom } from '../text';
-import { textField } from './frontmatter';
+import { isRecord, textField } from './frontmatter';
 import type { Location } from './locate';
 import { frontmatterOf, syntaxDiagnostics, unreadableDiagnostic } from './markdown-file';
 import { fileNameOf, folderOf, type TreeFile } from './tree';
@@ -51,4 +51,11 @@ export function readSkill(location: Location, file: TreeFile): { skill: Skill | 
   };
   const syntax = frontmatter ? syntaxDiagnostics(path, frontmatter, 'Claude Code drops all of its fields.') : [];
   return { skill, diagnostics: [...syntax, ...(isCommand ? [] : placementDiagnostics(location, skill))] };
+}
+
+export const FOLDED_FROM = 'folded-from';
+
+/** The name of the subagent that a skill used to be. */
+export function foldedFrom({ fields }: Skill): string | null {
+  return isRecord(fields.metadata) ? textField(fields.metadata[FOLDED_FROM]) : null;
 }

@@ -45,6 +45,8 @@ export interface Agent extends Definition {
   skills: string[];
   /** Whether Claude Code would load this file, judged alone. */
   loads: boolean;
+  /** It lies where Claude Code does not look, as in a plain collection of agent files. */
+  loose: boolean;
 }
 
 export interface Skill extends Definition {

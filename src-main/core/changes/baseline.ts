@@ -1,0 +1,2 @@
+/** The id of the variant with no changes. */
+export const BASELINE = 'baseline';

@@ -1,0 +1,125 @@
+import { unique } from '../../collections';
+import { canUse } from '../../project/access';
+import { type FileEdit, folderOf, isWithin, realPathOf } from '../../project/tree';
+import type { Project } from '../../project/types';
+import { listNames, oneLine, plural } from '../../text';
+import { workingTools } from '../callers/grants';
+import type { BoundaryLine, ChangeResult } from '../change';
+import { worstFirst } from './common-lines';
+import { countShared, type Statement, statementsOf, termsOf } from './conflicts';
+import { shortcutLines, systemPromptPath } from './shortcuts';
+
+/** Rules of a text that no sentence of its rewrite restates. */
+export function droppedRules(path: string, before: string, after: string): Statement[] {
+  const kept = oneLine(after);
+  const candidates = statementsOf(path, after);
+  const isRestated = (rule: Statement): boolean =>
+    kept.includes(oneLine(rule.text)) ||
+    candidates.some(
+      (other) =>
+        other.forbids === rule.forbids &&
+        other.numbers.includes(rule.numbers) &&
+        countShared(rule.terms, termsOf(other.text)) >= 0.7 * rule.terms.size,
+    );
+  return statementsOf(path, before).filter((statement) => statement.isRule && !isRestated(statement));
+}
+
+function* droppedRuleLines(after: Project, edits: FileEdit[]): Generator<BoundaryLine> {
+  const everything = edits.map((edit) => edit.after ?? '').join('\n');
+  for (const { path, before, after: text } of edits.filter((edit) => edit.path.endsWith('.md'))) {
+    const dropped = droppedRules(path, before ?? '', everything);
+    if (dropped.length === 0) continue;
+    yield {
+      id: `dropped:${path}`,
+      status: 'lost',
+      title: `${plural(dropped.length, 'rule')} no longer stated`,
+      message: `The edit drops “${dropped[0]?.text}”${dropped.length > 1 ? ` and ${dropped.length - 1} more` : ''} from \`${path}\`.`,
+      evidence: dropped.map(({ line, text: rule }) => ({ path, line, text: rule })),
+      rule: { path: text === null ? systemPromptPath(after) : path, text: dropped.map((rule) => rule.text).join('\n') },
+      guard: {},
+    };
+  }
+}
+
+function* widenedLines(before: Project, after: Project): Generator<BoundaryLine> {
+  const former = new Map(before.agents.map((agent) => [agent.path, agent]));
+  for (const agent of after.agents) {
+    const old = former.get(agent.path);
+    if (!old || old.fields === agent.fields) continue;
+    const evidence = [{ path: agent.path }];
+    const gained =
+      agent === after.mainAgent ? [] : workingTools(after, agent).filter((tool) => !canUse(before, old, tool));
+    if (gained.length > 0) {
+      yield {
+        id: `tools:${agent.id}`,
+        status: 'changed',
+        title: `${agent.name} had fewer tools`,
+        message: `It gains ${listNames(gained, 20)}.`,
+        evidence,
+      };
+    }
+    if (old.model !== agent.model) {
+      const message = `It moves from ${old.model ?? 'its caller’s model'} to ${agent.model ?? 'its caller’s model'}.`;
+      yield { id: `model:${agent.id}`, status: 'changed', title: `${agent.name} had another model`, message, evidence };
+    }
+  }
+}
+
+/** The report of a change that is known only by its effect: a text edit, or the distance from a git ref. */
+export function compareProjects(
+  before: Project,
+  after: Project,
+  edits: FileEdit[],
+): Pick<ChangeResult, 'boundary' | 'touches' | 'toolsGained'> {
+  const toolsGained = workingTools(after, after.mainAgent).filter((tool) => !canUse(before, before.mainAgent, tool));
+  const evidence = edits.map(({ path }) => ({ path }));
+  const known = new Set(before.diagnostics.map(({ path, code }) => `${code} ${path}`));
+  const faults = after.diagnostics
+    .filter(({ path, code, severity }) => severity === 'error' && !known.has(`${code} ${path}`))
+    .map(({ path, line, code, message, nextStep }): BoundaryLine => ({
+      id: `${code}:${path}`,
+      status: 'changed',
+      title: `${path} used to load`,
+      message: `${message} ${nextStep}`,
+      evidence: [{ path, line }],
+    }));
+  const tools: BoundaryLine =
+    toolsGained.length > 0
+      ? {
+          id: 'tools-gained',
+          status: 'changed',
+          title: 'The main loop had fewer tools',
+          message: `It gains ${listNames(toolsGained, 20)}.`,
+          evidence,
+        }
+      : {
+          id: 'tools-gained',
+          status: 'kept',
+          title: 'The main loop gains no tool',
+          message: 'Its tools are the same, or fewer.',
+          evidence,
+        };
+
+  const isEdited = (project: Project, path: string): boolean => {
+    const real = realPathOf(project.tree, path);
+    return edits.some(
+      (edit) => edit.path === real || (real.endsWith('/SKILL.md') && isWithin(edit.path, folderOf(real))),
+    );
+  };
+  const touches = [before, after].flatMap((project) =>
+    [...project.agents.filter((agent) => agent !== project.mainAgent), ...project.skills].filter(({ path }) =>
+      isEdited(project, path),
+    ),
+  );
+  return {
+    boundary: worstFirst([
+      ...shortcutLines(after, toolsGained),
+      ...droppedRuleLines(after, edits),
+      ...faults,
+      ...widenedLines(before, after),
+      tools,
+    ]),
+    touches: unique(touches.map(({ callName }) => callName)),
+    toolsGained,
+  };
+}

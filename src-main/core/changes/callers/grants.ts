@@ -1,0 +1,47 @@
+import { canUse, listedCallees, serversOf } from '../../project/access';
+import { parseToolRule, READ_TOOLS, ruleCovers } from '../../project/tool-names';
+import type { Agent, Project } from '../../project/types';
+import type { Draft } from '../editing/draft';
+import { editListField } from '../editing/frontmatter-edits';
+
+const EVERYDAY_TOOLS = [...READ_TOOLS, 'Write', 'Edit', 'Bash', 'WebFetch', 'WebSearch'];
+
+/** The tools that an agent really has, apart from delegation. One that inherits has the everyday ones and every server. */
+export function workingTools(project: Project, agent: Agent | null): string[] {
+  const inherits = !agent?.tools || agent.tools.includes('*');
+  const listed = inherits
+    ? [...EVERYDAY_TOOLS, ...serversOf(project, agent).map(({ id }) => `mcp__${id}`)]
+    : agent.tools;
+  return (listed ?? []).filter((rule) => parseToolRule(rule).tool !== 'Agent' && canUse(project, agent, rule));
+}
+
+function isHeld(rules: readonly string[], tool: string): boolean {
+  return rules.some((rule) => rule === tool || (parseToolRule(rule).args === null && ruleCovers(rule, tool)));
+}
+
+export function lacking(holder: Agent | null, tools: readonly string[]): string[] {
+  const held = holder?.tools;
+  return held ? tools.filter((tool) => !isHeld(held, tool)) : [];
+}
+
+/** Adds to an agent's `tools` what it lacks, and lets it call the given agents. Returns the tools added. */
+export function grantTools(
+  draft: Draft,
+  holder: Agent | null,
+  tools: readonly string[],
+  callees: readonly string[] = [],
+): string[] {
+  if (!holder?.tools) return [];
+  const added = lacking(holder, tools);
+  const newCallees = listedCallees(holder) === null ? [] : callees.filter((name) => name !== holder.callName);
+  draft.update(holder.path, (text) =>
+    editListField(text, 'tools', (rules) => {
+      const list = rules.find((rule) => parseToolRule(rule).tool === 'Agent');
+      const names = [...new Set([...((list && parseToolRule(list).args) || []), ...newCallees])];
+      if (newCallees.length === 0) return [...rules, ...added];
+      const widened = `Agent(${names.join(', ')})`;
+      return [...(list ? rules.map((rule) => (rule === list ? widened : rule)) : [...rules, widened]), ...added];
+    }),
+  );
+  return added;
+}

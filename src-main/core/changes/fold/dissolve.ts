@@ -1,0 +1,83 @@
+import { sourcesOf } from '../../graph/edges';
+import { agentNamesIn, findReferences, resolveName } from '../../graph/references';
+import { folderOf, isWithin } from '../../project/tree';
+import type { Agent, Project, Skill } from '../../project/types';
+import { oneLine, plural } from '../../text';
+import { systemPromptPath } from '../boundary/shortcuts';
+import type { FollowUp } from '../change';
+import { appendParagraph, Draft } from '../editing/draft';
+import { setField } from '../editing/frontmatter-edits';
+import { fencedLines, trimBlankLines } from '../editing/markdown';
+
+const DECIDING_ROLE = /\brout(er|es|ing)\b|orchestrat|dispatch|triage|classif|\bplanner\b|coordinator|路由|调度/i;
+const ARROW = /\s*(?:→|->|=>)\s*/;
+
+/** What a routing line says about when to go there, with the destination taken out. */
+function triggerOf(line: string, name: string): string {
+  const [before = '', ...after] = line.split(name);
+  const lead = before.replace(
+    /\b(ask|use|call|(go|goes|route|send|delegate|hand)\w*( \w+)? to|to)\s+(the\s+)?[`*@]*$/i,
+    '',
+  );
+  const text = `${lead} ${after.join(name).replace(/^[`*]*\s*((sub)?agent\b)?/, '')}`;
+  return oneLine(text.replace(/^\s*[-*]\s|[`*|<>→]|->/g, ' ')).replace(/^[\s:,.-]+|[\s:,.-]+$/g, '');
+}
+
+/** Offered after a router, classifier or planner is folded: in one loop the model does that job itself. */
+export function offerDissolve(agent: Agent, after: Project, skill: Skill): FollowUp | undefined {
+  if (!DECIDING_ROLE.test(`${agent.name} ${agent.description.slice(0, 160)}`)) return undefined;
+  // A procedure too long for one file is too long for the system prompt.
+  if ([...after.tree.files.keys()].some((path) => path !== skill.path && isWithin(path, folderOf(skill.path))))
+    return undefined;
+
+  const draft = new Draft(after.tree);
+  const triggers = new Map<Agent, string[]>();
+  const lines = trimBlankLines(skill.body).split(/\r?\n/);
+  const fenced = fencedLines(lines);
+  const procedure = lines.flatMap((line, index) => {
+    if (fenced[index]) return [line];
+    const file = { text: line };
+    const references = findReferences(file, agentNamesIn(after, file)).filter(({ kind }) => kind !== 'negation');
+    const [only] = references;
+    if (references.length > 1 && ARROW.test(line)) {
+      return line
+        .replace(/^\s*[-*]\s+/, '')
+        .split(ARROW)
+        .map((stage, step) => `${step + 1}. ${stage}`);
+    }
+    const [target] =
+      only && references.length === 1 && !/^\s*(\d+\.|#)/.test(line) ? resolveName(after, only.name, skill.path) : [];
+    const trigger = only?.kind === 'prose' ? triggerOf(line, only.name) : '';
+    if (!target || trigger === '') return [line.replace(/^#{1,4}(?= )/, '##$&').replace(/\\\$(?=\d|ARGUMENTS)/g, '$')];
+    triggers.set(target, [...(triggers.get(target) ?? []), trigger]);
+    return [];
+  });
+  if (triggers.size === 0 && !procedure.some((line) => /^\s*\d+\./.test(line))) return undefined;
+
+  for (const [target, texts] of triggers) {
+    draft.update(target.path, (text) =>
+      setField(text, 'description', `${target.description} Use for: ${texts.join('; ')}.`),
+    );
+  }
+  for (const { path } of sourcesOf(after)) {
+    draft.update(path, (text) => text.replaceAll(`\`${skill.callName}\` skill`, `\`${skill.name}\` procedure`));
+  }
+  const emptyTable = /^\|.*\|\n\|[-:| ]+\|$(?!\n\|)/gm;
+  const rest = procedure
+    .join('\n')
+    .replace(emptyTable, '')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+  const systemPrompt = systemPromptPath(after);
+  if (rest !== '')
+    draft.write(
+      systemPrompt,
+      appendParagraph(draft.text(systemPrompt) ?? '', `## The \`${skill.name}\` procedure\n\n${rest}`),
+    );
+  draft.remove(skill.path);
+  return {
+    title: `Dissolve ${skill.name}`,
+    reason: `The main loop chooses for itself. Routing rules move into ${plural(triggers.size, 'description')}, and the rest becomes a procedure in \`${systemPrompt}\`.`,
+    files: draft.edits().map(({ path, after: text }) => ({ path, text })),
+  };
+}
