@@ -16,7 +16,7 @@ export function citationsIn(tree: FileTree, fromPath: string, text: string, plug
   const candidates = text
     .split(/[\s`'"()[\]<>,;:@，。：（）]+/)
     .filter((word) => word.includes('.') && word.length < 300);
-  return unique(candidates.flatMap((word) => word.match(PATH_LIKE) ?? [])).flatMap((written) => {
+  return unique(candidates.flatMap((word) => word.match(PATH_LIKE) ?? [])).flatMap((written): Citation[] => {
     const [variable = ''] = /^\$[^/]+\//.exec(written) ?? [];
     const fromRoot = joinPath(variable.includes('PLUGIN') ? pluginRoot : '', written.slice(variable.length));
     const fromFile = joinPath(folderOf(fromPath), written);
