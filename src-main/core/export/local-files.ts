@@ -1,0 +1,103 @@
+import { unique } from '../collections';
+import { citationsIn } from '../project/citations';
+import { folderOf, isWithin, joinPath } from '../project/tree';
+import type { McpServer, Project, ServerEntry } from '../project/types';
+import { shareableFiles } from './shareable';
+
+const ROOT_VARIABLE = /^"?\$\{?CLAUDE_(PLUGIN_ROOT|PROJECT_DIR)(?::-\.)?\}?"?(?:\/|$)/;
+const MANIFESTS = [
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
+  'pyproject.toml',
+  'requirements.txt',
+  'uv.lock',
+];
+const RELATIVE_IMPORT = /(?:from|import|require)\s*\(?\s*["'](\.{1,2}\/[^"'\n]{1,200})["']/g;
+
+/** The path in the project that a word of a command would name. Null for a flag, a URL or an absolute path. */
+export function pathNamedBy(word: string, pluginRoot = ''): string | null {
+  const [variable = '', kind] = ROOT_VARIABLE.exec(word) ?? [];
+  const rest = word.slice(variable.length);
+  if (/^[-/~@]|[:$\n]/.test(rest)) return null;
+  return joinPath(kind === 'PLUGIN_ROOT' ? pluginRoot : '', rest) || null;
+}
+
+/** The files that may be exported at or below a path. */
+export function filesAt(project: Project, path: string): string[] {
+  return [...shareableFiles(project).keys()].filter((candidate) => isWithin(candidate, path));
+}
+
+/** Passes each word of a server's command that could be a path, and puts the result in its place. */
+function mapWords(entry: ServerEntry, rewrite: (word: string) => string): ServerEntry {
+  const { command, args, env } = entry;
+  const value = (word: string): string => (/[./]/.test(word) ? rewrite(word) : word);
+  const argument = (word: string, index: number): string =>
+    /^--(directory|project|prefix|cwd)$/.test(args?.[index - 1] ?? '')
+      ? rewrite(word)
+      : word.replace(/^(--[\w-]+=)?(.*)$/s, (_, flag = '', rest: string) => flag + value(rest));
+  return {
+    ...entry,
+    ...(command && { command: value(command) }),
+    ...(args && { args: args.map(argument) }),
+    ...(env && { env: Object.fromEntries(Object.entries(env).map(([name, word]) => [name, value(word)])) }),
+  };
+}
+
+export function pathsNamedBy({ entry, plugin }: McpServer): string[] {
+  const paths: string[] = [];
+  mapWords(entry, (word) => {
+    const path = pathNamedBy(word, plugin?.root);
+    if (path) paths.push(path);
+    return word;
+  });
+  return unique(paths);
+}
+
+/** A server's entry with the project's files found below `root`. */
+export function entryUnder(project: Project, { entry, plugin }: McpServer, root: string): ServerEntry {
+  return mapWords(entry, (word) => {
+    const path = pathNamedBy(word, plugin?.root);
+    return path && filesAt(project, path).length > 0 ? `${root}${path}` : word;
+  });
+}
+
+/** What a program needs to run: the files in its folder, what they import, and the manifests above them. */
+export function programFiles(project: Project, paths: readonly string[]): string[] {
+  const files = shareableFiles(project);
+  const found = new Set(
+    paths.flatMap((path) =>
+      filesAt(project, files.has(path) && /^(?!\.claude$)./.test(folderOf(path)) ? folderOf(path) : path),
+    ),
+  );
+  for (const path of found) {
+    const text = /\.([cm]?[jt]s|py)$/.test(path) ? (files.get(path)?.text ?? '') : '';
+    const imports = path.endsWith('.py')
+      ? [...text.matchAll(/^\s*(?:from|import)\s+\.?([\w.]+)/gm)].map(([, name = '']) => name.replaceAll('.', '/'))
+      : [...text.matchAll(RELATIVE_IMPORT)].map(([, name = '']) => name);
+    const candidates = imports
+      .map((name) => joinPath(folderOf(path), name))
+      .flatMap((base) => ['', '.ts', '.js', '.py', '/index.ts', '/index.js', '/__init__.py'].map((end) => base + end))
+      .flatMap((candidate) => [candidate, candidate.replace(/\.js$/, '.ts')]);
+    for (let folder = path; text !== '' && folder !== '';) {
+      folder = folderOf(folder);
+      candidates.push(...MANIFESTS.map((name) => joinPath(folder, name)));
+    }
+    for (const candidate of candidates) if (files.has(candidate)) found.add(candidate);
+  }
+  return [...found];
+}
+
+export function serverFiles(project: Project, servers: readonly McpServer[]): string[] {
+  return programFiles(project, servers.flatMap(pathsNamedBy));
+}
+
+/** The files that a text names and that may be exported. */
+export function citedFiles(
+  project: Project,
+  path: string,
+  text: string,
+  pluginRoot?: string,
+): ReturnType<typeof citationsIn> {
+  return citationsIn(project.tree, path, text, pluginRoot).filter((cited) => shareableFiles(project).has(cited.path));
+}
