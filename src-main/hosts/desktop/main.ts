@@ -1,0 +1,51 @@
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { app, dialog } from 'electron';
+import { EVENT_CHANNEL, type HostEvent } from '../../api/bridge';
+import { messageOf } from '../../core/problem';
+import { createEngine } from '../../engine/engine';
+import { APP_ORIGIN, registerAppScheme, serveApp } from './app-protocol';
+import { answerCalls } from './calls';
+import { createDesktopApi } from './desktop-api';
+import { findKeychain } from './keychain';
+import { parseLaunch } from './launch';
+import { createWindow } from './window';
+
+const buildDir = fileURLToPath(new URL('..', import.meta.url));
+const resourcesDir = join(buildDir, '../resources');
+
+async function start(): Promise<void> {
+  serveApp(join(buildDir, 'renderer'));
+  const window = createWindow(buildDir, resourcesDir);
+
+  function send(event: HostEvent): void {
+    if (!window.isDestroyed()) window.webContents.send(EVENT_CHANNEL, event);
+  }
+
+  const { close, ...engine } = createEngine({
+    events: { changed: () => send({ kind: 'changed' }), progress: (progress) => send({ kind: 'progress', progress }) },
+    resourcesDir,
+    env: process.env,
+    watch: true,
+    keychain: findKeychain(),
+  });
+  answerCalls(window, { ...engine, ...createDesktopApi(window, parseLaunch(process.argv, app.isPackaged)) });
+
+  // Quitting waits for the engine, so that no MCP server outlives the window.
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void close().finally(() => app.exit());
+  });
+  await window.loadURL(`${APP_ORIGIN}/index.html`);
+}
+
+if (process.env.LOOPFOLD_HOME) app.setPath('userData', resolve(process.env.LOOPFOLD_HOME, 'window'));
+registerAppScheme();
+app.on('window-all-closed', () => app.quit());
+app
+  .whenReady()
+  .then(start)
+  .catch((error: unknown) => {
+    dialog.showErrorBox('Loopfold could not start', messageOf(error));
+    app.exit(2);
+  });

@@ -1,0 +1,11 @@
+import { contextBridge, ipcRenderer } from 'electron';
+import { BRIDGE_NAME, CALL_CHANNEL, EVENT_CHANNEL, type Bridge, type HostEvent } from '../../api/bridge';
+
+const bridge: Bridge = {
+  call: (method, args) => ipcRenderer.invoke(CALL_CHANNEL, method, args),
+  listen(listener) {
+    ipcRenderer.on(EVENT_CHANNEL, (_sender, event: HostEvent) => listener(event));
+  },
+};
+
+contextBridge.exposeInMainWorld(BRIDGE_NAME, bridge);

@@ -1,0 +1,69 @@
+import { useState, type ReactNode } from 'react';
+import { useQuery } from '../state/use-query';
+import { useNewestStep } from '../state/workspace';
+import { Choice, Field } from '../ui/controls';
+import { ChangeDialog } from './change-dialog';
+
+const FIELDS = [
+  ['name', 'Name'],
+  ['model', 'Model'],
+  ['owner', 'Owner'],
+] as const;
+
+export function MergeDialog({ initial }: { initial: string[] }): ReactNode {
+  const nodes = useQuery('getVariant', [useNewestStep().id]).data?.nodes ?? [];
+  const candidates = nodes.flatMap(({ agentId, ...node }) =>
+    node.kind === 'agent' && agentId ? { ...node, agentId } : [],
+  );
+  const [agents, setAgents] = useState(initial);
+  const [chosen, setChosen] = useState<{ name?: string; model?: string; owner?: string }>({});
+  const request = agents.length > 1 ? { kind: 'merge' as const, agents, ...chosen } : null;
+  const preview = useQuery('previewChange', request && [request]);
+  const defaults = preview.data?.change.kind === 'merge' ? preview.data.change : undefined;
+  const members = candidates.filter((node) => agents.includes(node.agentId));
+  const suggestions = {
+    name: members.map((node) => node.name),
+    model: members.flatMap((node) => node.model ?? []),
+    owner: members.flatMap((node) => node.owners),
+  };
+
+  return (
+    <ChangeDialog
+      title="Merge subagents"
+      description="Two or more become one, with their prompts and tools joined and their callers updated."
+      request={request}
+      preview={preview}
+    >
+      <fieldset className="pick-list card" aria-label="Subagents">
+        {candidates.map(({ agentId }) => (
+          <Choice
+            key={agentId}
+            label={agentId}
+            checked={agents.includes(agentId)}
+            onChange={(isMember) =>
+              setAgents(isMember ? [...agents, agentId] : agents.filter((agent) => agent !== agentId))
+            }
+          />
+        ))}
+      </fieldset>
+      <div className="row">
+        {FIELDS.map(([field, label]) => (
+          <Field key={field} label={label}>
+            <input
+              list={`merge-${field}`}
+              placeholder={defaults?.[field]}
+              onChange={(event) => setChosen({ ...chosen, [field]: event.target.value.trim() || undefined })}
+            />
+          </Field>
+        ))}
+      </div>
+      {FIELDS.map(([field]) => (
+        <datalist key={field} id={`merge-${field}`}>
+          {[...new Set(suggestions[field])].map((value) => (
+            <option key={value}>{value}</option>
+          ))}
+        </datalist>
+      ))}
+    </ChangeDialog>
+  );
+}

@@ -1,0 +1,78 @@
+import { CircleQuestionMark, Play, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Evaluation, StepView } from '../../src-main/api/contract';
+import { api } from '../state/api';
+import { askToRun, removeStep } from '../state/plan-actions';
+import { attempt, openDialog, showScreen } from '../state/view';
+import { Badge, OUTCOMES } from '../ui/badge';
+import { Button } from '../ui/controls';
+import { count, dollars } from '../ui/format';
+import { Prose } from '../ui/notes';
+
+interface BannerProps {
+  step: StepView;
+  evaluation: Evaluation;
+}
+
+function Actions({ step, evaluation: { verdict, fix, toSettle, source } }: BannerProps): ReactNode {
+  if (!step.change) return null;
+  if (!verdict)
+    return (
+      <Button look="primary" icon={Play} onClick={() => askToRun(step)}>
+        Get a verdict
+      </Button>
+    );
+  if (verdict === 'holds') return <Button onClick={() => showScreen('export')}>Export or apply</Button>;
+  return (
+    <>
+      {step.accepted ? (
+        <Badge>Accepted anyway</Badge>
+      ) : (
+        <Button onClick={() => attempt(() => api.acceptChange(step.id, true))}>Accept anyway</Button>
+      )}
+      {fix && (
+        <Button look="primary" onClick={() => openDialog({ kind: 'rule', ...fix, rule: fix })}>
+          Fix: write the rule
+        </Button>
+      )}
+      {toSettle && toSettle.runs > 0 && (
+        <Button look="primary" onClick={() => askToRun(step)}>
+          About {count(toSettle.runs, 'more run')}
+          {!source.demo && toSettle.costUsd !== null && `, ~${dollars(toSettle.costUsd)}`}
+        </Button>
+      )}
+      <Button icon={Undo2} onClick={() => removeStep(step)}>
+        Revert
+      </Button>
+    </>
+  );
+}
+
+export function VerdictBanner({ step, evaluation }: BannerProps): ReactNode {
+  const { verdict, headline, detail, stale } = evaluation;
+  const outcome = verdict && OUTCOMES[verdict];
+  const Icon = outcome?.icon ?? CircleQuestionMark;
+  return (
+    <section className={`banner tone-${outcome && !stale ? outcome.tone : 'plain'}`} aria-label="Verdict">
+      {outcome && (
+        <span className="banner-icon">
+          <Icon />
+        </span>
+      )}
+      <div className="banner-text">
+        <h1>
+          {outcome && <span className="banner-word">{outcome.word}: </span>}
+          <Prose text={headline} />
+        </h1>
+        {detail && (
+          <p className="muted">
+            <Prose text={detail} />
+          </p>
+        )}
+      </div>
+      <div className="row push">
+        <Actions step={step} evaluation={evaluation} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,43 @@
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import type { ApplyPreview, ApplyResult } from '../../src-main/api/contract';
+import { api } from '../state/api';
+import { alterPlan } from '../state/plan-actions';
+import { useAction } from '../state/use-action';
+import { useView } from '../state/view';
+import { Dialog } from '../ui/dialog';
+import { FileDiffs } from '../ui/diff';
+import { count } from '../ui/format';
+import { ProblemNote, Warnings } from '../ui/notes';
+
+export function announce(verb: string, { files, notes }: ApplyResult): void {
+  useView.setState({ notice: [`${verb} ${count(files.length, 'file')}.`, ...notes].join('\n') });
+}
+
+export function ApplyDialog(): ReactNode {
+  // Read once, so that the yes is to the diff that the user saw even if files change meanwhile.
+  const [preview, setPreview] = useState<ApplyPreview>();
+  const { perform, problem } = useAction();
+  const load = useEffectEvent(() => perform(async () => setPreview(await api.previewApply())));
+  useEffect(() => void load(), []);
+
+  return (
+    <Dialog
+      wide
+      title="Apply the plan"
+      description="These edits are written to the project’s folder, all or none. Undo apply restores every byte."
+      submit={{
+        label: `Write ${count(preview?.edits.length ?? 0, 'file')}`,
+        disabled: !preview?.edits.length,
+        action: () => preview && alterPlan(async () => announce('Wrote', await api.apply(preview.fingerprint))),
+      }}
+    >
+      <ProblemNote problem={problem} />
+      {preview && (
+        <>
+          <Warnings texts={preview.warnings} />
+          <FileDiffs edits={preview.edits} />
+        </>
+      )}
+    </Dialog>
+  );
+}

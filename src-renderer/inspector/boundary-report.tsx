@@ -1,0 +1,86 @@
+import { Check, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { BoundaryLineView } from '../../src-main/api/contract';
+import type { BoundaryLine } from '../../src-main/core/changes/change';
+import { startGuardTask } from '../state/plan-actions';
+import { openDialog, openTrace } from '../state/view';
+import { Badge, OutcomeBadge } from '../ui/badge';
+import { Button } from '../ui/controls';
+import { count, location } from '../ui/format';
+import { Prose } from '../ui/notes';
+
+const ORDER = ['lost', 'changed', 'kept'];
+
+export function LineActions({ variant, line }: { variant: string; line: BoundaryLineView }): ReactNode {
+  const { id: lineId, rule, seen } = line;
+  if (line.status !== 'lost' && !rule && !seen) return null;
+  return (
+    <>
+      {seen && (
+        <p className="secondary worse">
+          Seen in {seen.runs} of {count(seen.of, 'run')}.
+        </p>
+      )}
+      <div className="row wrap">
+        {line.ruleWritten ? (
+          <Badge icon={Check}>Rule written</Badge>
+        ) : (
+          rule && (
+            <Button small look="accent" onClick={() => openDialog({ kind: 'rule', variant, lineId, rule })}>
+              Write the rule
+            </Button>
+          )
+        )}
+        {line.status === 'lost' && (
+          <Button small icon={Plus} onClick={() => startGuardTask(variant, lineId)}>
+            Add guard task
+          </Button>
+        )}
+        {seen && (
+          <Button small onClick={() => openTrace({ taskId: seen.taskId, after: seen.runId })}>
+            Open trace
+          </Button>
+        )}
+      </div>
+    </>
+  );
+}
+
+export function BoundaryReport<Line extends BoundaryLine>({
+  lines,
+  actions,
+}: {
+  lines: Line[];
+  actions?: (line: Line) => ReactNode;
+}): ReactNode {
+  return (
+    <ul className="divided" aria-label="Boundary report">
+      {lines
+        .toSorted((left, right) => ORDER.indexOf(left.status) - ORDER.indexOf(right.status))
+        .map((line) => (
+          <li key={line.id} className="report-line">
+            <OutcomeBadge outcome={line.status} />
+            <div>
+              <h4>
+                <Prose text={line.title} />
+              </h4>
+              <p className="secondary">
+                <Prose text={line.message} />
+              </p>
+              {line.evidence.length > 0 && (
+                <details className="caption">
+                  <summary>Evidence</summary>
+                  {line.evidence.map((evidence, index) => (
+                    <p key={index}>
+                      <code>{location(evidence)}</code> {evidence.text}
+                    </p>
+                  ))}
+                </details>
+              )}
+              {actions?.(line)}
+            </div>
+          </li>
+        ))}
+    </ul>
+  );
+}

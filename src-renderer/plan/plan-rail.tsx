@@ -1,0 +1,76 @@
+import './plan.css';
+import { Plus, Redo2, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { RunProgress } from '../run/run-progress';
+import { redo, undo } from '../state/plan-actions';
+import { openDialog, selectStep, useView } from '../state/view';
+import { useProject, useWorkspace } from '../state/workspace';
+import { Tour } from '../tour/tour';
+import { IconButton } from '../ui/controls';
+import { dollars, sourceLabel } from '../ui/format';
+import { Menu } from '../ui/menu';
+import { useKeys } from '../ui/use-keys';
+import { NextSteps } from './next-steps';
+import { PlanStep } from './plan-step';
+
+function pointAtCanvas(): void {
+  selectStep(null);
+  useView.setState({
+    screen: 'canvas',
+    notice: 'Drag a subagent onto the main loop, or click it to see what it can become.',
+  });
+}
+
+const ADD_ITEMS = [
+  { label: 'Fold, keep or call a subagent as a tool', onSelect: pointAtCanvas },
+  { label: 'Merge subagents…', onSelect: () => openDialog({ kind: 'merge', agents: [] }) },
+  { label: 'Edit a file…', onSelect: () => openDialog({ kind: 'edit' }) },
+];
+
+function Spend(): ReactNode {
+  const { spentTodayUsd } = useProject();
+  const progress = useWorkspace((workspace) => workspace.progress);
+  if (progress) return <RunProgress progress={progress} />;
+  return (
+    <p className="row secondary">
+      Eval spend today <strong className="push rail-spend">{dollars(spentTodayUsd)}</strong>
+    </p>
+  );
+}
+
+export function PlanRail(): ReactNode {
+  const { steps, canUndo, canRedo, isSample, source } = useProject();
+  const showsTour = useView((view) => view.showsTour);
+  useKeys({
+    'mod+z': () => canUndo && undo(),
+    'mod+shift+z': () => canRedo && redo(),
+    'mod+y': () => canRedo && redo(),
+  });
+
+  return (
+    <aside className="rail" aria-label="Plan">
+      <header className="row">
+        <h3 className="grow">Plan</h3>
+        <IconButton small icon={Undo2} label="Undo" disabled={!canUndo} onClick={undo} />
+        <IconButton small icon={Redo2} label="Redo" disabled={!canRedo} onClick={redo} />
+      </header>
+      <div className="rail-steps scroll">
+        <ol aria-label="Steps">
+          {steps.map((step, index) => (
+            <PlanStep key={step.id} step={step} index={index} />
+          ))}
+        </ol>
+        <Menu items={ADD_ITEMS}>
+          <button type="button" className="row muted rail-add">
+            <Plus /> Add a change
+          </button>
+        </Menu>
+      </div>
+      {steps.some((step) => step.figures) && <small className="rail-source">{sourceLabel(source)}</small>}
+      <div className="rail-next">{isSample && showsTour ? <Tour /> : <NextSteps />}</div>
+      <footer>
+        <Spend />
+      </footer>
+    </aside>
+  );
+}

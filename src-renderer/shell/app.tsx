@@ -1,0 +1,49 @@
+import './shell.css';
+import type { ComponentType, ReactNode } from 'react';
+import { CanvasScreen } from '../canvas/canvas-screen';
+import { EvalsScreen } from '../evals/evals-screen';
+import { ExportScreen } from '../export/export-screen';
+import { PlanRail } from '../plan/plan-rail';
+import { useView, type Screen } from '../state/view';
+import { useWorkspace } from '../state/workspace';
+import { TasksScreen } from '../tasks/tasks-screen';
+import { TracesScreen } from '../traces/traces-screen';
+import { Welcome } from '../welcome/welcome';
+import { Dialogs } from './dialogs';
+import { StatusBar } from './status-bar';
+import { Toasts } from './toasts';
+import { TopBar } from './top-bar';
+
+const SCREENS: Record<Screen, ComponentType> = {
+  canvas: CanvasScreen,
+  evals: EvalsScreen,
+  traces: TracesScreen,
+  tasks: TasksScreen,
+  export: ExportScreen,
+};
+
+function Workbench(): ReactNode {
+  const Shown = SCREENS[useView((view) => view.screen)];
+  return (
+    <div className="workbench">
+      <TopBar />
+      <PlanRail />
+      <main>
+        <Shown />
+      </main>
+      <StatusBar />
+    </div>
+  );
+}
+
+export function App(): ReactNode {
+  const isStarting = useWorkspace((workspace) => workspace.isStarting);
+  const dir = useWorkspace((workspace) => workspace.project?.dir);
+  return (
+    <>
+      {dir ? <Workbench key={dir} /> : !isStarting && <Welcome />}
+      <Dialogs />
+      <Toasts />
+    </>
+  );
+}

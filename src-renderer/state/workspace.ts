@@ -1,0 +1,98 @@
+import { create } from 'zustand';
+import type { ProjectView, RunProgress, StepView } from '../../src-main/api/contract';
+import { api, bridge } from './api';
+import { problemOf } from './problem';
+import { attempt, useView } from './view';
+
+const REFRESH_PAUSE_MS = 40;
+/** Figures follow a run closely enough at this pace, and leave the engine its time. */
+const RUNNING_REFRESH_PAUSE_MS = 1000;
+
+interface Workspace {
+  isStarting: boolean;
+  project: ProjectView | null;
+  /** Rises whenever the engine's views may have changed. */
+  revision: number;
+  progress: RunProgress | null;
+}
+
+export const useWorkspace = create<Workspace>(() => ({ isStarting: true, project: null, revision: 0, progress: null }));
+
+let latestRefresh = 0;
+let refreshTimer: ReturnType<typeof setTimeout> | undefined;
+
+function showProject(project: ProjectView | null): void {
+  latestRefresh++;
+  useWorkspace.setState(({ revision }) => ({ project, revision: revision + 1 }));
+}
+
+export async function refresh(): Promise<void> {
+  clearTimeout(refreshTimer);
+  refreshTimer = undefined;
+  const ticket = ++latestRefresh;
+  try {
+    const project = useWorkspace.getState().project && (await api.getProject());
+    if (ticket === latestRefresh) showProject(project);
+  } catch (error) {
+    if (ticket === latestRefresh) useView.setState({ problem: problemOf(error) });
+  }
+}
+
+function refreshSoon(): void {
+  refreshTimer ??= setTimeout(
+    () => void refresh(),
+    useWorkspace.getState().progress ? RUNNING_REFRESH_PAUSE_MS : REFRESH_PAUSE_MS,
+  );
+}
+
+function switchProject(open: () => Promise<ProjectView | null>): Promise<void> {
+  return attempt(async () => {
+    const project = await open();
+    useView.setState(useView.getInitialState());
+    showProject(project);
+  });
+}
+
+export function openFolder(dir: string): Promise<void> {
+  return switchProject(() => api.openProject(dir));
+}
+
+export function openSample(reset = false): Promise<void> {
+  return switchProject(() => api.openSample({ reset }));
+}
+
+export function closeProject(): Promise<void> {
+  return switchProject(() => api.closeProject().then(() => null));
+}
+
+export async function chooseFolder(): Promise<void> {
+  const dir = await api.pickFolder('Open a project');
+  if (dir) await openFolder(dir);
+}
+
+/** Follows the engine's events, and opens what the window was started on. */
+export async function connect(): Promise<void> {
+  bridge.listen((event) => {
+    if (event.kind === 'progress') useWorkspace.setState({ progress: event.progress });
+    refreshSoon();
+  });
+  const launch = await api.getLaunch();
+  if (launch.kind === 'folder') await openFolder(launch.dir);
+  if (launch.kind === 'sample') await openSample();
+  useWorkspace.setState({ isStarting: false });
+}
+
+/** For components that are mounted only while a project is open. */
+export function useProject(): ProjectView {
+  return useWorkspace((workspace) => workspace.project!);
+}
+
+export function useNewestStep(): StepView {
+  return useProject().steps.at(-1)!;
+}
+
+export function useSelectedStep(): StepView {
+  const stepId = useView((view) => view.stepId);
+  const { steps } = useProject();
+  return steps.find((step) => step.id === stepId) ?? steps.at(-1)!;
+}

@@ -1,0 +1,84 @@
+import { useState, type ReactNode } from 'react';
+import type { Task } from '../../src-main/core/evals/task';
+import { api } from '../state/api';
+import { refresh } from '../state/workspace';
+import { Button } from '../ui/controls';
+import { Dialog } from '../ui/dialog';
+import { count } from '../ui/format';
+import { TaskFields } from './task-fields';
+import { describeChecks, fromForm, toForm, type TaskForm } from './task-form';
+
+interface Draft {
+  form: TaskForm;
+  isKept: boolean;
+}
+
+function DraftRow({ draft, onChange }: { draft: Draft; onChange: (draft: Draft) => void }): ReactNode {
+  const [isOpen, setIsOpen] = useState(false);
+  const { form, isKept } = draft;
+  return (
+    <li className="stack">
+      <div className="row">
+        <input
+          type="checkbox"
+          aria-label={`Keep ${form.id}`}
+          checked={isKept}
+          onChange={(event) => onChange({ form, isKept: event.target.checked })}
+        />
+        <b className="nowrap">{form.id}</b>
+        <span className="secondary clip grow">{describeChecks(form.checks)}</span>
+        <Button look="link" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
+          {isOpen ? 'Fewer fields' : 'All fields'}
+        </Button>
+      </div>
+      {isOpen ? (
+        <TaskFields form={form} onChange={(next) => onChange({ form: next, isKept })} />
+      ) : (
+        <textarea
+          aria-label={`First turn of ${form.id}`}
+          placeholder="What would a user ask?"
+          value={form.turns[0]}
+          onChange={(event) =>
+            onChange({ form: { ...form, turns: form.turns.toSpliced(0, 1, event.target.value) }, isKept: true })
+          }
+        />
+      )}
+    </li>
+  );
+}
+
+export function ReviewDialog({ drafts: tasks }: { drafts: Task[] }): ReactNode {
+  const [drafts, setDrafts] = useState(() =>
+    tasks.map((task) => ({ form: toForm(task), isKept: task.turns.length > 0 })),
+  );
+  const kept = drafts.filter((draft) => draft.isKept);
+  const keepsAll = kept.length === drafts.length;
+  return (
+    <Dialog
+      wide
+      title={`Review ${count(drafts.length, 'task')}`}
+      description="Reword what a real user would put differently, and untick what you do not want. Nothing is saved yet."
+      footer={
+        drafts.length > 1 && (
+          <Button onClick={() => setDrafts(drafts.map((draft) => ({ ...draft, isKept: !keepsAll })))}>
+            {keepsAll ? 'Untick all' : 'Tick all'}
+          </Button>
+        )
+      }
+      submit={{
+        label: `Save ${count(kept.length, 'task')}`,
+        disabled: kept.length === 0,
+        action: () => api.saveTasks(kept.map((draft) => fromForm(draft.form))).then(refresh),
+      }}
+    >
+      {drafts.length === 0 && (
+        <p className="muted">No tasks were found. Add one by hand, or start from a coverage gap.</p>
+      )}
+      <ul className="divided">
+        {drafts.map((draft, index) => (
+          <DraftRow key={index} draft={draft} onChange={(next) => setDrafts(drafts.with(index, next))} />
+        ))}
+      </ul>
+    </Dialog>
+  );
+}

@@ -1,0 +1,136 @@
+import type { Evaluation, ProjectView, StepView } from '../../src-main/api/contract';
+import { api } from '../state/api';
+import { addChange, alterPlan, askToRun } from '../state/plan-actions';
+import { openTrace, selectStep, showScreen, useView, type Screen } from '../state/view';
+import { duration } from '../ui/format';
+
+export const TOUR_LENGTH = 8;
+
+export interface TourStage {
+  number: number;
+  title: string;
+  text: string;
+  button: string;
+  act: () => unknown;
+}
+
+interface TourFacts {
+  project: ProjectView;
+  /** Of the fold, once it has been checked. */
+  evaluation: Evaluation | undefined;
+  isReadingTrace: boolean;
+  hasExported: boolean;
+}
+
+export function findFold({ steps }: ProjectView): StepView | undefined {
+  return steps.find(({ change }) => change?.kind === 'fold' && change.agent === 'returns');
+}
+
+function check(step: StepView, screen: Screen): void {
+  selectStep(step.id);
+  showScreen(screen);
+  askToRun(step);
+}
+
+function isSettled(step: StepView): boolean {
+  return step.verdict === 'holds' || step.verdict === 'worse';
+}
+
+function describeFold({ before, after, headline }: Evaluation): string {
+  const speed =
+    before && after
+      ? `The median run went from ${duration(before.latencyMs)} to ${duration(after.latencyMs)}, but `
+      : '';
+  return `${speed}${headline.replace(/\.$/, '')}.`;
+}
+
+async function exportSkills({ dir }: ProjectView): Promise<void> {
+  useView.setState({ screen: 'export', exported: await api.exportVariant({ format: 'skills', out: `${dir}-skills` }) });
+}
+
+/** The tour keeps no place of its own: it reads the plan, so a drag moves it on as well as its button does. */
+export function findTourStage({ project, evaluation, isReadingTrace, hasExported }: TourFacts): TourStage | undefined {
+  const merge = project.steps.find(({ change }) => change?.kind === 'merge');
+  const fold = findFold(project);
+  const newest = project.steps.at(-1)!;
+
+  if (!fold) {
+    if (!merge)
+      return {
+        number: 1,
+        title: 'Merge two neighbours',
+        text: 'Orders and shipping read the same records. Drag one card onto the other.',
+        button: 'Merge them for me',
+        act: () => addChange({ kind: 'merge', agents: ['orders', 'shipping'] }),
+      };
+    if (!isSettled(merge))
+      return {
+        number: 2,
+        title: 'Does the merge hold?',
+        text: 'A check runs the tasks before and after the change, until it can tell.',
+        button: 'Check the merge',
+        act: () => check(merge, 'canvas'),
+      };
+    return {
+      number: 3,
+      title: merge.verdict === 'holds' ? 'The merge holds' : 'The merge is worse',
+      text: 'Each card now has its figures. Next, drag returns onto the main loop to make it a skill.',
+      button: 'Fold it for me',
+      act: () => addChange({ kind: 'fold', agent: 'returns' }),
+    };
+  }
+  if (!isSettled(fold))
+    return {
+      number: 4,
+      title: 'A guarantee is at risk',
+      text: 'The boundary report says what the fold gives up. See whether that matters.',
+      button: 'Check the fold',
+      act: () => check(fold, 'evals'),
+    };
+
+  if (newest === fold && fold.verdict === 'worse') {
+    if (!evaluation) return undefined;
+    const { fix, tasks, detail } = evaluation;
+    if (isReadingTrace && fix)
+      return {
+        number: 6,
+        title: 'The trace shows why',
+        text: detail,
+        button: 'Write the rule down',
+        act: () => alterPlan(() => api.writeRule(fix.variant, fix.lineId)).then(() => showScreen('canvas')),
+      };
+    return {
+      number: 5,
+      title: 'The fold is worse',
+      text: describeFold(evaluation),
+      button: 'See why',
+      act: () => {
+        selectStep(fold.id);
+        openTrace({ taskId: tasks[0]?.id ?? '' });
+      },
+    };
+  }
+  if (newest.verdict !== 'holds')
+    return {
+      number: 7,
+      title: 'Does it hold now?',
+      text: 'What the boundary used to enforce has to be said in words that the model sees in time.',
+      button: 'Check again',
+      act: () => check(newest, 'evals'),
+    };
+  if (!hasExported)
+    return {
+      number: 8,
+      title: 'Now it holds',
+      text: 'Take the skill with you, with the tool config that it needs.',
+      button: 'Export the skill',
+      act: () => exportSkills(project),
+    };
+  return {
+    number: 8,
+    title: 'That is the whole job',
+    text: 'Change one thing, check it, read the trace, write the rule. Now try a project of your own.',
+    button: 'Finish the tour',
+    act: () => useView.setState({ showsTour: false }),
+  };
+}

@@ -1,0 +1,42 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useAction } from '../state/use-action';
+import { useQuery } from '../state/use-query';
+import { useView } from '../state/view';
+import { useProject, useWorkspace } from '../state/workspace';
+import { Button, IconButton, Meter } from '../ui/controls';
+import { ProblemNote, Prose } from '../ui/notes';
+import { findFold, findTourStage, TOUR_LENGTH } from './tour-stage';
+
+export function Tour(): ReactNode {
+  const project = useProject();
+  const fold = findFold(project);
+  const evaluation = useQuery('getEvaluation', fold?.verdict === 'worse' ? [fold.id] : null).data;
+  const isReadingTrace = useView((view) => view.screen === 'traces');
+  const hasExported = useView((view) => view.exported !== null);
+  const isRunning = useWorkspace((workspace) => workspace.progress !== null);
+  const { perform, isBusy, problem } = useAction();
+  const stage = findTourStage({ project, evaluation, isReadingTrace, hasExported });
+  if (!stage) return null;
+
+  return (
+    <section className="stack" aria-label="Tour">
+      <div className="row">
+        <h3>Tour</h3>
+        <small className="grow">
+          {stage.number} of {TOUR_LENGTH}
+        </small>
+        <IconButton small icon={X} label="Close the tour" onClick={() => useView.setState({ showsTour: false })} />
+      </div>
+      <Meter accent share={stage.number / TOUR_LENGTH} />
+      <h4>{stage.title}</h4>
+      <p className="secondary">
+        <Prose text={stage.text} />
+      </p>
+      <ProblemNote problem={problem} />
+      <Button look="accent" disabled={isBusy || isRunning} onClick={() => perform(stage.act)}>
+        {stage.button}
+      </Button>
+    </section>
+  );
+}

@@ -1,0 +1,86 @@
+import './diff.css';
+import { structuredPatch } from 'diff';
+import { ChevronRight } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import type { FileEdit } from '../../src-main/core/project/tree';
+
+interface DiffLine {
+  sign: string;
+  text: string;
+  oldLine?: number;
+  newLine?: number;
+}
+
+const HUNK_BREAK: DiffLine = { sign: '⋯', text: '' };
+
+function diffLinesOf({ before, after }: FileEdit): DiffLine[] {
+  const { hunks } = structuredPatch('', '', before ?? '', after ?? '', '', '', { context: 2 });
+  return hunks.flatMap((hunk, index) => {
+    let { oldStart, newStart } = hunk;
+    const lines = hunk.lines
+      .filter((line) => !line.startsWith('\\'))
+      .map((line) => ({
+        sign: line.charAt(0),
+        text: line.slice(1),
+        oldLine: line.startsWith('+') ? undefined : oldStart++,
+        newLine: line.startsWith('-') ? undefined : newStart++,
+      }));
+    return index > 0 ? [HUNK_BREAK, ...lines] : lines;
+  });
+}
+
+interface FileDiffProps {
+  edit: FileEdit;
+  startsOpen?: boolean;
+  /** Lines of the old text that state a rule which the new text drops. */
+  droppedLines?: number[];
+}
+
+export function FileDiff({ edit, startsOpen = false, droppedLines = [] }: FileDiffProps): ReactNode {
+  const [isOpen, setIsOpen] = useState(startsOpen);
+  const lines = useMemo(() => diffLinesOf(edit), [edit]);
+  const total = (sign: string): number => lines.filter((line) => line.sign === sign).length;
+  const origin = edit.movedFrom
+    ? `Moved from ${edit.movedFrom}`
+    : edit.before === null
+      ? 'New file'
+      : edit.after === null && 'Deleted';
+
+  return (
+    <div className="diff">
+      <button type="button" className="diff-head" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
+        <ChevronRight className="disclosure" />
+        <code className="clip" title={edit.path}>
+          {edit.path}
+        </code>
+        <small>
+          +{total('+')} −{total('-')}
+        </small>
+        {origin && <small className="clip diff-origin">{origin}</small>}
+      </button>
+      {isOpen &&
+        lines.map((line, index) => {
+          const isDropped = droppedLines.includes(line.oldLine ?? 0);
+          return (
+            <div key={index} className="diff-line mono" data-sign={line.sign} data-dropped={isDropped}>
+              <span className="muted">{line.newLine}</span>
+              <b>{line.sign}</b>
+              <pre>{line.text}</pre>
+              {isDropped && <span className="worse">Rule dropped</span>}
+            </div>
+          );
+        })}
+    </div>
+  );
+}
+
+export function FileDiffs({ edits }: { edits: FileEdit[] }): ReactNode {
+  const opened = edits.find((edit) => edit.movedFrom) ?? edits.find((edit) => edit.after !== null);
+  return (
+    <div>
+      {edits.map((edit) => (
+        <FileDiff key={edit.path} edit={edit} startsOpen={edit === opened} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import './welcome.css';
+import { Folder, FolderOpen, Play, Settings } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useQuery } from '../state/use-query';
+import { openDialog } from '../state/view';
+import { chooseFolder, openFolder, openSample } from '../state/workspace';
+import { Button } from '../ui/controls';
+import { Logo } from '../ui/logo';
+import { ProblemNote } from '../ui/notes';
+
+export function Welcome(): ReactNode {
+  const { data: settings, problem } = useQuery('getSettings', []);
+  return (
+    <main className="welcome scroll">
+      <header className="stack">
+        <Logo size={44} />
+        <h1>Loopfold</h1>
+        <p className="muted">Fold a Claude agent’s subagents into one loop, one at a time, with evals as the judge.</p>
+      </header>
+      <div className="welcome-choices">
+        <button type="button" className="card stack" onClick={chooseFolder}>
+          <strong className="row">
+            <FolderOpen /> Open a folder
+          </strong>
+          <span className="secondary">
+            A Claude Code project, plugin or marketplace. Opening it runs nothing and writes nothing.
+          </span>
+        </button>
+        <button type="button" className="card stack" onClick={() => openSample()}>
+          <strong className="row">
+            <Play /> Try the sample
+          </strong>
+          <span className="secondary">
+            A support desk with six subagents and one hidden rule. It takes a minute and needs no key.
+          </span>
+        </button>
+      </div>
+      <ProblemNote problem={problem} />
+      {settings && settings.recent.length > 0 && (
+        <section aria-label="Recent folders" className="welcome-recent">
+          <h3 className="secondary">Recent</h3>
+          {settings.recent.map((dir) => (
+            <button key={dir} type="button" className="row" onClick={() => openFolder(dir)}>
+              <Folder />
+              <b className="nowrap">{dir.split(/[\\/]/).at(-1)}</b>
+              <span className="secondary clip">{dir}</span>
+            </button>
+          ))}
+        </section>
+      )}
+      <div>
+        <Button icon={Settings} onClick={() => openDialog({ kind: 'settings' })}>
+          Settings
+        </Button>
+      </div>
+    </main>
+  );
+}
