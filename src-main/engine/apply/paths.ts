@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, realpathSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, realpathSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 /** Where a path leads once links are followed, even if its last parts do not exist yet. */
@@ -27,4 +27,14 @@ export function entryAt(absolute: string): Stats | undefined {
 export function foldersAbove(path: string): string[] {
   const segments = path.split('/');
   return segments.slice(1).map((_, depth) => segments.slice(0, depth + 1).join('/'));
+}
+
+/** Undefined where the file is missing or is not JSON. */
+export function readJson(file: string): unknown {
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { z } from 'zod';
-import { parseJsonAnswer } from '../../core/project/tool-contract';
+import { readJson } from '../apply/paths';
 import { ensureStateFolder, STATE_FOLDER } from '../workspace/state-folder';
 
 /** By path, the digests that an export may have left there. There are two while one export replaces another. */
@@ -22,9 +21,7 @@ function recordPath(dir: string, target: string): string {
 
 /** A record that is missing or damaged vouches for nothing. */
 export function readRecord(dir: string, target: string): ExportRecord {
-  const path = recordPath(dir, target);
-  const stored = existsSync(path) ? parseJsonAnswer(readFileSync(path, 'utf8')) : undefined;
-  return new Map(recordSchema.safeParse(stored).data?.files);
+  return new Map(recordSchema.safeParse(readJson(recordPath(dir, target))).data?.files);
 }
 
 export function writeRecord(dir: string, target: string, record: ExportRecord): void {
