@@ -1,8 +1,12 @@
+import type { Figures } from '../core/evals/figures';
+import type { CheckResult } from '../core/evals/grade';
 import type { Task } from '../core/evals/task';
 import type { TaskFinding, Verdict } from '../core/evals/verdict/rule';
 import type { NodeId } from '../core/graph/types';
 import type { Problem } from '../core/problem';
 import type { Trace } from '../core/trace/events';
+
+export type { CheckResult, Figures };
 
 /** Every figure is shown with this. */
 export interface FigureSource {
@@ -10,16 +14,6 @@ export interface FigureSource {
   runner: string;
   /** The scripted demo model answered. Its costs are list prices that nobody paid. */
   demo: boolean;
-}
-
-/** Each task counts alike, however many runs it had. Null is unknown, never zero. */
-export interface Figures {
-  runs: number;
-  passRate: number;
-  /** The median run, without rate-limit waits. */
-  latencyMs: number;
-  /** The mean run. */
-  costUsd: number | null;
 }
 
 export interface RunOptions {
@@ -90,14 +84,6 @@ export interface RunOutcome {
   /** Why it ended before it was done. Finished runs are kept. */
   stopped: 'cancelled' | 'cap' | null;
   evaluation: Evaluation;
-}
-
-export interface CheckResult {
-  /** Such as "answer contains 18 March". */
-  check: string;
-  ok: boolean;
-  expected: string;
-  got: string;
 }
 
 export interface RunMark {

@@ -1,0 +1,107 @@
+import { groupBy, sum, sumKnown, unique } from '../collections';
+import { MAIN_NODE, nodeId, type NodeId } from '../graph/types';
+import { promptTokens } from '../loop/pricing';
+import { parseMcpName } from '../project/tool-names';
+import type { ModelEvent, ToolEvent, TraceEvent } from './events';
+
+export type CallSummary = Pick<ToolEvent, 'name' | 'input' | 'isAction' | 'isError' | 'source'> & { by: NodeId };
+
+export interface ModelUse {
+  calls: number;
+  inputTokens: number | null;
+  outputTokens: number | null;
+}
+
+/** What grading and figures need of a trace. It is derived, and kept only so that traces need not be read. */
+export interface RunSummary extends ModelUse {
+  /** The main loop's answer to each turn. */
+  replies: string[];
+  /** Why the run ended without an answer. */
+  stop: string | null;
+  latencyMs: number;
+  costUsd: number | null;
+  toolCalls: CallSummary[];
+  /** One entry per call to a subagent, skill or server, in order. Agents go by call name. */
+  hops: [from: NodeId, to: NodeId][];
+  byNode: Record<NodeId, ModelUse>;
+}
+
+export function nodeOf(event: TraceEvent): NodeId | null {
+  if (event.kind === 'agent' || event.kind === 'skill') return nodeId(event.kind, event.name);
+  const server = event.kind === 'tool' && event.source !== 'refused' ? parseMcpName(event.name)?.server : undefined;
+  return server === undefined ? null : nodeId('server', server);
+}
+
+/** Rate-limit waits that held a context up. Of parallel calls, only the effect on the slowest counts. */
+function waitedWithin(children: Map<number | null, TraceEvent[]>, parent: number | null): number {
+  const own = children.get(parent) ?? [];
+  const batches = groupBy(
+    own.filter((event) => 'requestedBy' in event),
+    (event) => event.requestedBy,
+  );
+  const inBatches = [...batches.values()].map((calls) => {
+    const elapsed = calls.map(({ start, end }) => end - start);
+    const working = calls.map(({ id }, index) => (elapsed[index] ?? 0) - waitedWithin(children, id));
+    return Math.max(...elapsed) - Math.max(...working);
+  });
+  return sum(inBatches) + sum(own.map((event) => (event.kind === 'model' ? event.waitedMs : 0)));
+}
+
+function modelUse(calls: ModelEvent[]): ModelUse {
+  return {
+    calls: calls.length,
+    inputTokens: sumKnown(calls.map(({ usage }) => usage && promptTokens(usage))),
+    outputTokens: sumKnown(calls.map(({ usage }) => usage && usage.output)),
+  };
+}
+
+export function summarise(events: readonly TraceEvent[]): RunSummary {
+  const children = groupBy(events, (event) => event.parent);
+  const ownerOf = ({ parent }: TraceEvent): NodeId => {
+    const call = parent === null ? undefined : events[parent];
+    return (call && nodeOf(call)) ?? MAIN_NODE;
+  };
+  const main = children.get(null) ?? [];
+  const modelCalls = events.filter((event) => event.kind === 'model');
+  const elapsed = events.reduce((latest, { end }) => Math.max(latest, end), 0);
+  return {
+    ...modelUse(modelCalls),
+    replies: main.flatMap((event) =>
+      event.kind === 'model' && event.calls.length === 0 && event.stopReason !== 'schema_enforcement_failed'
+        ? [event.text]
+        : [],
+    ),
+    stop: main.find((event) => event.kind === 'stop')?.text ?? null,
+    latencyMs: Math.max(0, Math.round((elapsed - waitedWithin(children, null)) * 10) / 10),
+    costUsd: sumKnown(modelCalls.map(({ costUsd }) => costUsd)),
+    toolCalls: events
+      .filter((event) => event.kind === 'tool')
+      .map((event) => ({
+        name: event.name,
+        input: event.input,
+        isAction: event.isAction,
+        isError: event.isError,
+        source: event.source,
+        by: ownerOf(event),
+      })),
+    hops: events.flatMap((event): RunSummary['hops'] => {
+      const target = nodeOf(event);
+      return target ? [[ownerOf(event), target]] : [];
+    }),
+    byNode: Object.fromEntries([...groupBy(modelCalls, ownerOf)].map(([node, calls]) => [node, modelUse(calls)])),
+  };
+}
+
+export function usedNode({ hops }: RunSummary, node: NodeId): boolean {
+  return node === MAIN_NODE || hops.some(([, to]) => to === node);
+}
+
+/** The subagents and skills that a run used, in order of first use. */
+export function routeOf({ hops }: RunSummary): NodeId[] {
+  return unique(hops.map(([, to]) => to).filter((node) => !node.startsWith('server:')));
+}
+
+/** The writes that went through. One that a tool refused changed nothing. */
+export function actionsOf({ toolCalls }: RunSummary): CallSummary[] {
+  return toolCalls.filter(({ isAction, isError }) => isAction && !isError);
+}
