@@ -13,6 +13,8 @@ const MANIFESTS = [
   'requirements.txt',
   'uv.lock',
 ];
+/** Code whose imports are followed in full, so that the programs beside it can stay behind. */
+const CODE = /\.[cm]?[jt]s$/;
 const RELATIVE_IMPORT = /(?:from|import|require)\s*\(?\s*["'](\.{1,2}\/[^"'\n]{1,200})["']/g;
 
 /** The path in the project that a word of a command would name. Null for a flag, a URL or an absolute path. */
@@ -62,16 +64,16 @@ export function entryUnder(project: Project, { entry, plugin }: McpServer, root:
   });
 }
 
-/** What a program needs to run: the files in its folder, what they import, and the manifests above them. */
+/** What programs need to run: their imports, the other kinds of file in their folders, and the manifests above them. */
 export function programFiles(project: Project, paths: readonly string[]): string[] {
   const files = shareableFiles(project);
-  const found = new Set(
-    paths.flatMap((path) =>
-      filesAt(project, files.has(path) && /^(?!\.claude$)./.test(folderOf(path)) ? folderOf(path) : path),
-    ),
-  );
+  const dataBeside = (path: string): string[] =>
+    files.has(path) && !['', '.claude'].includes(folderOf(path))
+      ? filesAt(project, folderOf(path)).filter((other) => !(CODE.test(path) && CODE.test(other)))
+      : [];
+  const found = new Set(paths.flatMap((path) => [...filesAt(project, path), ...dataBeside(path)]));
   for (const path of found) {
-    const text = /\.([cm]?[jt]s|py)$/.test(path) ? (files.get(path)?.text ?? '') : '';
+    const text = path.endsWith('.py') || CODE.test(path) ? (files.get(path)?.text ?? '') : '';
     const imports = path.endsWith('.py')
       ? [...text.matchAll(/^\s*(?:from|import)\s+\.?([\w.]+)/gm)].map(([, name = '']) => name.replaceAll('.', '/'))
       : [...text.matchAll(RELATIVE_IMPORT)].map(([, name = '']) => name);

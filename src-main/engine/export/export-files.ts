@@ -1,9 +1,12 @@
-import { realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { chainOf, type Variant } from '../../core/changes/plan';
-import type { Bundle } from '../../core/export/bundle';
+import { apiBundle } from '../../core/export/api/api-export';
+import type { ListedTools } from '../../core/export/api/tool-definitions';
+import { type Bundle, type Entry, textEntry } from '../../core/export/bundle';
 import { filesAt, pathsNamedBy } from '../../core/export/local-files';
 import { mask, secretsOf } from '../../core/export/masking';
+import { pluginBundle } from '../../core/export/plugin/plugin-export';
 import { projectBundle } from '../../core/export/project-export';
 import { skillsBundle } from '../../core/export/skills-export';
 import { LoopfoldError } from '../../core/problem';
@@ -11,6 +14,7 @@ import type { McpServer } from '../../core/project/types';
 import { entryAt, pathWithin, realLocation } from '../apply/paths';
 import { isGitIgnored } from '../workspace/git-ignore';
 import { STATE_FOLDER } from '../workspace/state-folder';
+import { exportPatch } from './export-patch';
 import { render } from './render';
 import { writeFolder, writeSingleFile } from './write-target';
 
@@ -20,11 +24,24 @@ export interface ExportRequest {
   format: 'project' | 'skills' | 'plugin' | 'api' | 'patch';
   out: string;
   /** By server id. A server that was not started is absent. */
-  listedTools: Record<string, { name: string; description: string; inputSchema: object }[]>;
+  listedTools: ListedTools;
 }
 
-function bundleOf({ variant, format }: ExportRequest): Bundle & { servers?: McpServer[] } {
-  return format === 'skills' ? skillsBundle(variant) : projectBundle(variant.project);
+type Exported = { files: string[]; notes: string[] };
+
+/** This module lies at different depths in the source and in a build. */
+function loopTemplates(from = import.meta.dirname): [string, Entry][] {
+  const folder = join(from, 'resources/templates/api');
+  if (!existsSync(folder) && dirname(from) !== from) return loopTemplates(dirname(from));
+  return readdirSync(folder).map((name) => [name, textEntry(readFileSync(join(folder, name), 'utf8'))]);
+}
+
+function bundleOf({ dir, variant, format, listedTools }: ExportRequest): Bundle & { servers?: McpServer[] } {
+  if (format === 'project') return projectBundle(variant.project);
+  if (format === 'skills') return skillsBundle(variant);
+  if (format === 'plugin') return pluginBundle(variant.project, basename(realpathSync(dir)), listedTools);
+  const { entries, notes } = apiBundle(variant.project, listedTools);
+  return { entries: new Map([...entries, ...loopTemplates()]), notes };
 }
 
 /** Definitions exported into the project would be read back as a second set of its agents and skills. */
@@ -51,21 +68,24 @@ function leftOutNotes({ dir, variant: { project } }: ExportRequest, servers: rea
   );
 }
 
-/** Writes a variant in one format. `files` are relative to the target. */
-export async function exportFiles(request: ExportRequest): Promise<{ files: string[]; notes: string[] }> {
+function exportBundle(request: ExportRequest): Exported {
   const { dir, variant, out } = request;
   refuseVisibleTarget(request);
-  const secrets = secretsOf(variant);
   const bundle = bundleOf(request);
-  const { outputs, notes } = render(dir, bundle.entries, secrets);
+  const { outputs, notes } = render(dir, bundle.entries, secretsOf(variant));
+  const leftOut = leftOutNotes(request, bundle.servers ?? variant.project.servers);
+  return { files: writeFolder(dir, out, outputs), notes: [...notes, ...leftOut, ...bundle.notes] };
+}
+
+/** Writes a variant in one format. `files` are relative to the target or, for a single file, to its folder. */
+export async function exportFiles(request: ExportRequest): Promise<Exported> {
+  const { dir, variant, format, out } = request;
+  const { files, notes } = format === 'patch' ? exportPatch(dir, variant, out) : exportBundle(request);
   const misfits = chainOf(variant).flatMap(({ title, problem }) =>
     problem ? [`"${title}" is not in the export. ${problem.message}`] : [],
   );
-  const leftOut = leftOutNotes(request, bundle.servers ?? variant.project.servers);
-  return {
-    files: writeFolder(dir, out, outputs),
-    notes: [...misfits, ...notes, ...leftOut, ...bundle.notes].map((note) => mask(note, secrets)),
-  };
+  const secrets = secretsOf(variant);
+  return { files, notes: [...misfits, ...notes].map((note) => mask(note, secrets)) };
 }
 
 /** Writes one file under the same rules. The caller has masked the text. */
