@@ -12,7 +12,7 @@ import {
   type WrittenCall,
 } from './calls/call';
 import { environmentName, PLACEHOLDER, Slots } from './slots';
-import type { Variables } from './variables';
+import { looksLikeCredential, type Variables } from './variables';
 
 export interface Operation extends ServedOperation {
   id: string;
@@ -49,7 +49,8 @@ function addressOf(url: string, text: string, variables: Variables): Address | n
     const assignment = new RegExp(`\\b${escapeRegExp(name)}\\b(?:\\s*=|["']\\s*,|\\s*(?:\\?\\?|\\|\\|)).*`, 'i');
     const assigned = `${leading} ${assignment.exec(text)?.[0] ?? ''}`;
     // A base with no path of its own may be a webhook, whose URL is the secret.
-    const fallback = (rest && PLAIN_URL.exec(assigned)?.[0].replace(/\/$/, '')) || null;
+    const written = PLAIN_URL.exec(assigned)?.[0].replace(/\/$/, '');
+    const fallback = written && rest && !looksLikeCredential(written) ? written : null;
     const existing = /=\s*"?\$\{([A-Z][A-Z\d_]*)/.exec(assigned)?.[1] ?? environmentName(leading);
     const variable = existing ? variables.existing(existing) : variables.fresh('base_url', fallback ?? leading);
     return { base: { variable, fallback }, rest };

@@ -41,10 +41,7 @@ function plain(text: string): string {
 }
 
 function sentence(text: string): string {
-  // Spans that touch would join their backticks.
-  return guardStart(
-    withNames(flatten(text), escapeInline, (name) => `\`${name}\`\u200B`).replace(/\u200B(?!`)(?<=`\u200B)/g, ''),
-  );
+  return guardStart(withNames(flatten(text), escapeInline, (name) => `\`${name}\``));
 }
 
 function fenced(language: string, text: string): string {
@@ -108,7 +105,7 @@ function fit(blocks: Block[]): string {
   let room = LIMIT;
   const kept = new Set<Block>();
   for (const block of blocks.toSorted((first, second) => first.rank - second.rank)) {
-    // No one rank takes all the room that the later ones need.
+    // However many tasks flipped, the changes keep some room.
     const reserve = block.rank === RANK.flips ? LIMIT / 3 : 0;
     if (block.text.length + 2 > room - reserve) continue;
     room -= block.text.length + 2;
