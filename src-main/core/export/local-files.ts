@@ -5,6 +5,7 @@ import type { McpServer, Project, ServerEntry } from '../project/types';
 import { shareableFiles } from './shareable';
 
 const ROOT_VARIABLE = /^"?\$\{?CLAUDE_(PLUGIN_ROOT|PROJECT_DIR)(?::-\.)?\}?"?(?:\/|$)/;
+const WITH_DEFAULT = /^\$\{(?!CLAUDE_)\w+:-([^}]+)\}/;
 const MANIFESTS = [
   'package.json',
   'package-lock.json',
@@ -20,7 +21,7 @@ const RELATIVE_IMPORT = /(?:from|import|require)\s*\(?\s*["'](\.{1,2}\/[^"'\n]{1
 /** The path in the project that a word of a command would name. Null for a flag, a URL or an absolute path. */
 export function pathNamedBy(word: string, pluginRoot = ''): string | null {
   const [variable = '', kind] = ROOT_VARIABLE.exec(word) ?? [];
-  const rest = word.slice(variable.length);
+  const rest = word.slice(variable.length).replace(WITH_DEFAULT, '$1');
   if (/^[-/~@]|[:$\n]/.test(rest)) return null;
   return joinPath(kind === 'PLUGIN_ROOT' ? pluginRoot : '', rest) || null;
 }
@@ -60,6 +61,8 @@ export function pathsNamedBy({ entry, plugin }: McpServer): string[] {
 export function entryUnder(project: Project, { entry, plugin }: McpServer, root: string): ServerEntry {
   return mapWords(entry, (word) => {
     const path = pathNamedBy(word, plugin?.root);
+    // Below a relative root, a variable's default still leads to the right place.
+    if (WITH_DEFAULT.test(word) && !root.startsWith('$')) return word;
     return path && filesAt(project, path).length > 0 ? `${root}${path}` : word;
   });
 }

@@ -95,7 +95,6 @@ test('a backup from a newer version is refused', () => {
 });
 
 describe('a literal secret', () => {
-  const LOCAL = '.claude/settings.local.json';
   function applied(ignored: string, prepare = (_dir: string) => {}) {
     const dir = tempFolder({ [AGENT]: agentFile('audit', INLINE_SERVER), '.gitignore': ignored });
     commitAll(dir);
@@ -106,17 +105,16 @@ describe('a literal secret', () => {
     return { dir, notes: notes.join(), staged: git(dir, 'diff', '--cached', '--diff-filter=AM', '--no-renames') };
   }
 
-  test('goes to the ignored local settings, and not into a tracked file', () => {
-    const { dir, notes, staged } = applied(LOCAL);
+  test('is masked in a tracked file, and kept in a private one until undo', () => {
+    const { dir, notes, staged } = applied('');
     expect(staged).toContain('${TRACKER_TOKEN}');
     expect(staged + notes).not.toContain(SECRET);
-    expect(JSON.parse(read(dir, LOCAL))).toEqual({ env: { TRACKER_TOKEN: SECRET } });
-  });
-
-  test('has to be set by the user where git would track the local settings', () => {
-    const { notes, staged } = applied('');
-    expect(staged).not.toContain(SECRET);
     expect(notes).toContain('Set TRACKER_TOKEN');
+    const stored = '.loopfold/undo/secrets.env';
+    expect(read(dir, stored)).toBe(`export TRACKER_TOKEN='${SECRET}'\n`);
+    expect(statSync(join(dir, stored)).mode & 0o777).toBe(0o600);
+    undoLastApply(dir, []);
+    expect([existsSync(join(dir, stored)), read(dir, AGENT).includes(SECRET)]).toEqual([false, true]);
   });
 
   test('moves unmasked into an ignored file', () => {

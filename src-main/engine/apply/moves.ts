@@ -7,6 +7,8 @@ import { stateAt } from './file-state';
 import { checkInside, type Move, outsideError } from './journal';
 import { entryAt, foldersAbove, pathWithin, realLocation } from './paths';
 
+const MAY_HOLD_SECRETS = /\.env$|settings\.local\.json$/;
+
 function modeOf(absolute: string): number | undefined {
   return existsSync(absolute) ? statSync(absolute).mode & 0o7777 : undefined;
 }
@@ -29,8 +31,7 @@ function fileMove(dir: string, { path, before, after, movedFrom }: FileEdit): Mo
     });
   }
   const mode = modeOf(absolute) ?? (movedFrom ? modeOf(join(dir, movedFrom)) : undefined);
-  // Claude Code's local settings can hold secrets.
-  const newMode = path.endsWith('settings.local.json') ? 0o600 : undefined;
+  const newMode = MAY_HOLD_SECRETS.test(path) ? 0o600 : undefined;
   return {
     path,
     before: stateAt(absolute),

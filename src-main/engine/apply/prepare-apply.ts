@@ -1,28 +1,22 @@
 import { createHash } from 'node:crypto';
-import { setJsonValue } from '../../core/changes/editing/json-edits';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { chainOf, type Variant } from '../../core/changes/plan';
 import { mask, secretsIn, secretsOf } from '../../core/export/masking';
-import { isRecord } from '../../core/project/frontmatter';
-import { readJsonObject } from '../../core/project/json-file';
 import { maskingNote, type Secret } from '../../core/project/secrets';
-import { diffTrees, type FileEdit, type FileTree, textAt } from '../../core/project/tree';
-import type { Diagnostic } from '../../core/project/types';
+import { diffTrees, type FileEdit, type FileTree } from '../../core/project/tree';
 import { isInGitRepository } from '../workspace/git-ignore';
+import { STATE_FOLDER } from '../workspace/state-folder';
 import { repositoryOf } from './repository';
 
-/** Claude Code fills in an MCP entry's `${VARIABLE}` from the `env` of this file. */
-const LOCAL_SETTINGS = '.claude/settings.local.json';
+/** Claude Code fills in `${VARIABLE}` from the shell that starts it, and not from the `env` of its settings. */
+const SECRETS_FILE = `${STATE_FOLDER}/undo/secrets.env`;
 
-/** Null where the file is broken, or gives one of the variables another value. */
-function settingsWith(tree: FileTree, secrets: readonly Secret[]): string | null {
-  const faults: Diagnostic[] = [];
-  const { env = {} } = readJsonObject(tree, LOCAL_SETTINGS, faults);
-  if (faults.length > 0 || !isRecord(env) || tree.links.has(LOCAL_SETTINGS)) return null;
-  if (secrets.some(({ variable, value }) => (env[variable] ?? value) !== value)) return null;
-  return secrets.reduce(
-    (text, { variable, value }) => setJsonValue(text, ['env', variable], value),
-    textAt(tree, LOCAL_SETTINGS) || '{}\n',
-  );
+function storeSecrets(dir: string, secrets: readonly Secret[]): FileEdit {
+  const file = join(dir, SECRETS_FILE);
+  const before = existsSync(file) ? readFileSync(file, 'utf8') : null;
+  const lines = secrets.map(({ variable, value }) => `export ${variable}='${value.replaceAll("'", "'\\''")}'\n`);
+  return { path: SECRETS_FILE, before, after: (before ?? '') + lines.join('') };
 }
 
 function keepSecretsOutOfGit(
@@ -44,16 +38,11 @@ function keepSecretsOutOfGit(
   });
   if (masked.size === 0) return { edits, notes: [] };
 
-  const settings = tracks(LOCAL_SETTINGS) ? null : settingsWith(variant.project.tree, [...masked.keys()]);
-  const notes = [...masked].map(([secret, path]) => {
-    const cause = `Git tracks \`${path}\`, so a secret is written there as \`\${${secret.variable}}\`.`;
-    return settings === null
-      ? `${cause} ${maskingNote(secret)} Copy its value before you apply.`
-      : `${cause} Its value goes to \`${LOCAL_SETTINGS}\`, which git ignores. Everyone else has to set it.`;
-  });
-  if (settings === null) return { edits, notes };
-  const stored = { path: LOCAL_SETTINGS, before: textAt(baseline, LOCAL_SETTINGS) ?? null, after: settings };
-  return { edits: [...edits.filter(({ path }) => path !== LOCAL_SETTINGS), stored], notes };
+  const notes = [...masked].map(
+    ([secret, path]) =>
+      `Git would track the secret in \`${path}\`, so it is masked there. ${maskingNote(secret)} To set it, run \`source ${SECRETS_FILE}\` before you start Claude Code. Git ignores that file.`,
+  );
+  return { edits: [...edits, storeSecrets(dir, [...masked.keys()])], notes };
 }
 
 /** What applying a variant would write. The edits may hold secrets: mask them before showing them. */

@@ -163,7 +163,7 @@ describe('the plugin export', () => {
           SubagentStop: hook('audit|tax', 'sh .claude/hooks/log.sh'),
         },
       }),
-      '.mcp.json': '{"mcpServers":{"bank":{"command":"node","args":["bank/main.js"]}}}',
+      '.mcp.json': '{"mcpServers":{"bank":{"command":"node","args":["${BANK_DIR:-./bank}/main.js"]}}}',
       'bank/main.js': 'import "../lib/money.js";',
       'lib/money.js': '',
       'docs/tax.md': 'Tax',
