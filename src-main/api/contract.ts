@@ -1,3 +1,4 @@
+import type { ResultsComparison } from '../core/evals/compare-results';
 import type { Task } from '../core/evals/task';
 import type {
   Evaluation,
@@ -67,6 +68,8 @@ export interface Api {
   getSettings(): Promise<SettingsView>;
   updateSettings(update: SettingsUpdate): Promise<SettingsView>;
 
+  /** Opens a folder without working out its view. */
+  loadProject(dir: string): Promise<void>;
   openProject(dir: string): Promise<ProjectView>;
   /** Opens the user's own copy of the sample. `reset` discards that copy first. */
   openSample(options?: { reset?: boolean }): Promise<ProjectView>;
@@ -104,6 +107,8 @@ export interface Api {
   cancelRun(): Promise<void>;
   getEvaluation(variant: string): Promise<Evaluation>;
   getRun(id: number): Promise<RunView>;
+  /** Two `results.jsonl` files. It needs no open project. */
+  compareResults(before: string, after: string, metric?: string): Promise<ResultsComparison>;
 
   getTasks(): Promise<TasksView>;
   /** Adds tasks to the shared set. With `replacing`, the one task given takes that task's place. */
@@ -112,7 +117,7 @@ export interface Api {
   /** Reads a kit, `evals.json` or CSV file for review. Saves nothing. */
   readTaskFile(path: string): Promise<Task[]>;
   /** A task that guards a boundary line, for review. Its turns may be empty. */
-  draftGuardTask(variant: string, lineId: string): Promise<Task>;
+  draftGuardTask(variant: string, lineId: string, turns?: string[]): Promise<Task>;
   estimateDraftTasks(): Promise<CallEstimate>;
   /** Drafts for review: from examples in the agents' descriptions, or by the model from their prompts. */
   draftTasks(using: 'examples' | 'model'): Promise<Task[]>;

@@ -1,3 +1,4 @@
+import type { CoverageGap } from '../core/evals/coverage';
 import type { Figures } from '../core/evals/figures';
 import type { CheckResult } from '../core/evals/grade';
 import type { Task } from '../core/evals/task';
@@ -6,7 +7,7 @@ import type { NodeId } from '../core/graph/types';
 import type { Problem } from '../core/problem';
 import type { Trace } from '../core/trace/events';
 
-export type { CheckResult, Figures };
+export type { CheckResult, CoverageGap, Figures };
 
 /** Every figure is shown with this. */
 export interface FigureSource {
@@ -82,7 +83,7 @@ export interface RunOutcome {
   newRuns: number;
   spentUsd: number | null;
   /** Why it ended before it was done. Finished runs are kept. */
-  stopped: 'cancelled' | 'cap' | null;
+  stopped: 'cancelled' | 'cap' | 'errors' | null;
   evaluation: Evaluation;
 }
 
@@ -182,14 +183,6 @@ export interface TaskEntry {
   file: string;
   /** The skill whose own set it belongs to, or null in the shared end-to-end set. */
   skill: string | null;
-}
-
-export interface CoverageGap {
-  kind: 'agent' | 'skill' | 'chain' | 'boundary';
-  /** Such as "No task reaches claims". */
-  message: string;
-  /** A start for the task that would close the gap. Its turns may be empty. */
-  draft: Task;
 }
 
 export interface TasksView {

@@ -6,7 +6,11 @@ export const KEEP_REASONS = ['context-bloat', 'parallel-work', 'tool-confusion']
 const agent = z.string().min(1);
 
 /** One generated MCP tool: the API operations that serve one intent. */
-const toolGroup = z.strictObject({ name: z.string(), description: z.string(), operations: z.array(z.string()) });
+export const toolGroupSchema = z.strictObject({
+  name: z.string(),
+  description: z.string(),
+  operations: z.array(z.string()),
+});
 
 export const changeSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('fold'), agent }),
@@ -19,7 +23,7 @@ export const changeSchema = z.discriminatedUnion('kind', [
   }),
   z.strictObject({ kind: z.literal('as-tool'), agent, inputs: z.array(z.string()).optional() }),
   z.strictObject({ kind: z.literal('keep'), agent, reason: z.enum(KEEP_REASONS), evidence: z.string().optional() }),
-  z.strictObject({ kind: z.literal('make-tools'), agent, groups: z.array(toolGroup).optional() }),
+  z.strictObject({ kind: z.literal('make-tools'), agent, groups: z.array(toolGroupSchema).optional() }),
   /** Unified diffs, so that an edit still fits after other lines of the file change. */
   z.strictObject({
     kind: z.literal('edit'),
@@ -33,7 +37,7 @@ export const changeSchema = z.discriminatedUnion('kind', [
 export type Change = z.output<typeof changeSchema>;
 export type ChangeOf<Kind extends Change['kind']> = Extract<Change, { kind: Kind }>;
 export type KeepReason = (typeof KEEP_REASONS)[number];
-export type ToolGroup = z.output<typeof toolGroup>;
+export type ToolGroup = z.output<typeof toolGroupSchema>;
 
 /** A sentence that puts back in words what the boundary enforced, and the file where the model sees it in time. */
 export interface Rule {

@@ -144,22 +144,24 @@ export function breakKindOf(
   };
 }
 
-/** Writes and routes whose share of a task's runs moved by a third or more. */
+/** Sentences on the names whose share of a task's runs moved by a third or more. Each run is a list of names. */
+export function movedShares(verb: string, earlier: string[][], later: string[][]): string[] {
+  if (earlier.length === 0 || later.length === 0) return [];
+  return unique([...earlier, ...later].flat()).flatMap((name) => {
+    const [was = 0, is = 0] = [earlier, later].map((runs) => runs.filter((names) => names.includes(name)).length);
+    const isMoved = Math.abs(was / earlier.length - is / later.length) >= 1 / 3;
+    return isMoved ? [`${verb} \`${name}\` in ${is}/${later.length} runs, from ${was}/${earlier.length}.`] : [];
+  });
+}
+
 export function changesOf({ before, after, routesBefore }: Contrast): string[] {
-  if (before.length === 0 || after.length === 0) return [];
-  const moved = (verb: string, earlier: string[][], later: string[][]): string[] =>
-    unique([...earlier, ...later].flat()).flatMap((name) => {
-      const [was = 0, is = 0] = [earlier, later].map((runs) => runs.filter((names) => names.includes(name)).length);
-      const isMoved = Math.abs(was / earlier.length - is / later.length) >= 1 / 3;
-      return isMoved ? [`${verb} \`${name}\` in ${is}/${later.length} runs, from ${was}/${earlier.length}.`] : [];
-    });
   return [
-    ...moved(
+    ...movedShares(
       'Writes with',
       before.map((run) => writesOf([run])),
       after.map((run) => writesOf([run])),
     ),
-    ...moved(
+    ...movedShares(
       'Uses',
       routesBefore.map((route) => route.map(nodeName)),
       after.map(({ summary }) => routeOf(summary).map(nodeName)),

@@ -1,5 +1,6 @@
 import { structuredPatch } from 'diff';
-import { strToU8, zlibSync } from 'fflate';
+// The Node entry declares its own `require`, which clashes with the bundler's.
+import { strToU8, zlibSync } from 'fflate/browser';
 
 export interface Blob {
   mode: '100644' | '100755' | '120000';

@@ -1,12 +1,12 @@
-import { strToU8 } from 'fflate';
+// The Node entry declares its own `require`, which clashes with the bundler's.
+import { strToU8 } from 'fflate/browser';
 import { chainOf, type Variant } from '../changes/plan';
 import { LoopfoldError } from '../problem';
 import { isPrivatePath } from '../project/private-paths';
-import { maskingNote, type Secret } from '../project/secrets';
+import { mask, secretsIn, maskingNote, type Secret } from '../project/secrets';
 import { diffTrees, type FileEdit, isWithin, joinPath } from '../project/tree';
 import { oneLine, slugOf } from '../text';
 import { type Blob, textDiff, wholeFileDiff } from './git-diff';
-import { mask, secretsIn } from './masking';
 
 /** What a patch has to know about the project on disk. */
 export interface Checkout {

@@ -18,11 +18,13 @@ const SHORTEST_SECRET = 6;
 
 function* secretsInValue(name: string, text: string): Generator<[name: string, value: string]> {
   const value = text.replace(/^(Bearer|Basic|Token)\s+/i, '');
+  const [, user] = /^https?:\/\/([^/\s:@]{12,})@/.exec(value) ?? [];
   const fallback = /^\$\{(\w+):-(.+)\}$/.exec(value);
   const [, password] = /:\/\/[^/\s:@]*:([^/\s]+)@/.exec(value) ?? /\b(?:password|pwd)=([^;&\s]+)/i.exec(value) ?? [];
   const isNamedSecret = SECRET_NAME.test(name) && !HARMLESS_NAME.test(name) && !/^(\.{1,2}|~)\/|:\/\//.test(value);
   if (fallback) yield* secretsInValue(`${fallback[1]}_default`, fallback[2] ?? '');
   else if (password) yield [`${name}_password`, password];
+  else if (user) yield [`${name}_token`, user];
   else if (isNamedSecret || SECRET_SHAPE.test(value) || value !== text) yield [name, value];
   for (const [, key = '', parameter = ''] of value.matchAll(/[?&]([\w-]+)=([^&#\s]+)/g)) {
     yield* secretsInValue(key, parameter);
@@ -59,23 +61,28 @@ export function findSecrets(servers: readonly McpServer[]): Secret[] {
   return [...secrets.values()];
 }
 
+function isWordLike(value: string): boolean {
+  return /^([A-Za-z_-]{1,15}|\d{1,15})$/.test(value);
+}
+
 /** Replaces each secret, as written or as JSON spells it, with `${VARIABLE}`. */
-export function maskSecrets(text: string, secrets: readonly Secret[]): string {
-  if (secrets.length === 0) return text;
-  const variables = new Map(
-    secrets.flatMap(({ value, variable }) =>
-      [value, JSON.stringify(value).slice(1, -1)].map((form) => [form, variable]),
-    ),
+export function mask(text: string, secrets: readonly Secret[]): string {
+  const spellings = secrets.flatMap(({ value, variable }) =>
+    [value, JSON.stringify(value).slice(1, -1)].map((form) => [form, variable] as const),
   );
-  const forms = [...variables.keys()].sort((first, second) => second.length - first.length).map(escapeRegExp);
+  const variables = new Map(spellings.filter(([form]) => text.includes(form)));
+  if (variables.size === 0) return text;
+  const forms = [...variables.keys()].sort((first, second) => second.length - first.length);
   // A password such as "postgres" is also a scheme and a user name, which have to stay.
-  const pattern = new RegExp(
-    `\\$\\{\\w+:-(${forms.join('|')})\\}|(?<![A-Za-z0-9/])(${forms.join('|')})(?![A-Za-z0-9:])`,
-    'g',
+  const standalone = forms.map((form) =>
+    isWordLike(form) ? `(?<![A-Za-z0-9/])${escapeRegExp(form)}(?![A-Za-z0-9:])` : escapeRegExp(form),
   );
-  return text.replace(pattern, (whole, fallback?: string) =>
-    fallback === undefined ? `\${${variables.get(whole)}}` : `${whole.slice(0, whole.indexOf(':-'))}}`,
-  );
+  const pattern = new RegExp(`\\$\\{(\\w+):-(?:${forms.map(escapeRegExp).join('|')})\\}|${standalone.join('|')}`, 'g');
+  return text.replace(pattern, (form, withFallback?: string) => `\${${withFallback ?? variables.get(form)}}`);
+}
+
+export function secretsIn(text: string, secrets: readonly Secret[]): Secret[] {
+  return secrets.filter((secret) => mask(text, [secret]) !== text);
 }
 
 export function maskingNote({ variable, server }: Secret): string {

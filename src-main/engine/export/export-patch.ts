@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readlinkSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import type { Variant } from '../../core/changes/plan';
-import { secretsOf } from '../../core/export/masking';
+import { secretsOf } from '../../core/changes/variant-secrets';
 import { type Checkout, patchSeries } from '../../core/export/patch-export';
 import { entryAt, realLocation } from '../apply/paths';
 import { repositoryOf } from '../apply/repository';

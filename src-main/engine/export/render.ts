@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { zipSync, type Zippable } from 'fflate';
+// The Node entry declares its own `require`, which clashes with the bundler's.
+import { zipSync, type Zippable } from 'fflate/browser';
 import type { Entry } from '../../core/export/bundle';
-import { mask, secretsIn } from '../../core/export/masking';
 import { messageOf } from '../../core/problem';
-import { maskingNote, type Secret } from '../../core/project/secrets';
+import { mask, secretsIn, maskingNote, type Secret } from '../../core/project/secrets';
 import type { TreeFile } from '../../core/project/tree';
 import { DiskFile } from '../workspace/scan';
 

@@ -18,6 +18,7 @@ export class DiskFile implements TreeFile {
   readonly absolute: string;
   readonly ignored: boolean;
   private content?: Pick<TreeFile, 'text' | 'unreadable'>;
+  private stamp?: string;
 
   constructor(absolute: string, ignored: boolean) {
     this.absolute = absolute;
@@ -32,9 +33,21 @@ export class DiskFile implements TreeFile {
     return this.read().unreadable;
   }
 
+  /** False once the file on disk may differ from what was read. */
+  isCurrent(): boolean {
+    return this.content === undefined || this.stamp === this.stampNow();
+  }
+
+  private stampNow(): string {
+    const stats = statSync(this.absolute, { throwIfNoEntry: false });
+    return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+  }
+
   private read(): Pick<TreeFile, 'text' | 'unreadable'> {
+    if (this.content) return this.content;
     try {
-      this.content ??= { text: readText(this.absolute, LIMITS.textBytes) };
+      this.stamp = this.stampNow();
+      this.content = { text: readText(this.absolute, LIMITS.textBytes) };
     } catch (error) {
       this.content = {
         text: undefined,
@@ -66,14 +79,24 @@ interface Place {
   above: string[];
 }
 
-/** Lists a project's files. It runs nothing and writes nothing. */
-export function scanFolder(dir: string): FileTree {
+function isSameMap<Value>(first: ReadonlyMap<string, Value>, second: ReadonlyMap<string, Value>): boolean {
+  return first.size === second.size && [...first].every(([key, value]) => second.get(key) === value);
+}
+
+/** Lists a project's files. It runs nothing and writes nothing. What is unchanged since `previous` is kept, with all that was derived from it. */
+export function scanFolder(dir: string, previous?: FileTree): FileTree {
   const root = resolveFolder(dir);
   const files = new Map<string, TreeFile>();
   const links = new Map<string, string | null>();
   const refuse = (cause: string): never => {
     const nextStep = 'Open the project’s own folder, or add bulky folders to `.gitignore`.';
     throw new LoopfoldError({ code: 'folder-too-large', message: `The folder ${cause}.`, file: root, nextStep });
+  };
+
+  const add = (path: string, absolute: string, ignored: boolean): void => {
+    const old = previous?.files.get(path);
+    const isSame = old instanceof DiskFile && old.absolute === absolute && old.ignored === ignored && old.isCurrent();
+    files.set(path, isSame ? old : new DiskFile(absolute, ignored));
   };
 
   const followLink = (place: Place): void => {
@@ -97,7 +120,7 @@ export function scanFolder(dir: string): FileTree {
       return;
     links.set(place.path, inside);
     if (isFolder) enter({ ...place, absolute, scopes: inside === null ? [] : place.scopes });
-    else files.set(place.path, new DiskFile(absolute, place.ignored));
+    else add(place.path, absolute, place.ignored);
   };
 
   const list = ({ path, absolute }: Place): Dirent[] => {
@@ -124,7 +147,7 @@ export function scanFolder(dir: string): FileTree {
       if (NEVER_ENTERED.test(path) || (ignored && (!DEFINITION.test(path) || IGNORED_CLUTTER.test(path)))) continue;
       if (entry.isSymbolicLink()) followLink({ path, absolute, scopes, ignored, above });
       else if (entry.isDirectory()) enter({ path, absolute, scopes, ignored, above });
-      else if (entry.isFile()) files.set(path, new DiskFile(absolute, ignored));
+      else if (entry.isFile()) add(path, absolute, ignored);
       if (files.size > LIMITS.files) refuse(`holds more than ${LIMITS.files.toLocaleString('en')} files`);
     }
   }
@@ -137,5 +160,5 @@ export function scanFolder(dir: string): FileTree {
       links.delete(link);
     }
   }
-  return { files, links };
+  return previous && isSameMap(files, previous.files) && isSameMap(links, previous.links) ? previous : { files, links };
 }

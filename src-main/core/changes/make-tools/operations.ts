@@ -96,8 +96,3 @@ export function surveyCalls({ tree }: Project, agent: Agent): Survey {
 export function findOperations(project: Project, agent: Agent): Operation[] {
   return surveyCalls(project, agent).operations;
 }
-
-/** Credentials spelt out in agents' HTTP calls. A diff of such a file shows them unless they are masked. */
-export function findCallSecrets(project: Project): Secret[] {
-  return project.agents.flatMap((agent) => surveyCalls(project, agent).literals);
-}

@@ -1,0 +1,161 @@
+import { setMaxListeners } from 'node:events';
+import type { ApiEvents, RunOutcome } from '../../api/contract';
+import { sum } from '../../core/collections';
+import { type Finding, judgeComparison } from '../../core/evals/comparison';
+import type { SideRuns } from '../../core/evals/figures';
+import type { Task } from '../../core/evals/task';
+import { LoopfoldError } from '../../core/problem';
+import { listNames } from '../../core/text';
+import { ModelClient } from '../models/model-client';
+import { SpendCap } from '../models/spend-cap';
+import { startBuiltInRunner } from '../runners/built-in';
+import type { SessionRecord } from '../store/run-store';
+import { requireTrust, type ServerPool } from '../tools/server-pool';
+import { describeEvaluation } from '../views/evaluation';
+import { Attempts, type Side } from './attempts';
+import { type Job, repeatsOf, unpricedModels, variantsOf } from './job';
+import { Progress } from './progress';
+import { changesDigest } from './scoreboard';
+import { SAME_SETUP } from './standings';
+
+interface Work {
+  job: Job;
+  attempts: Attempts;
+  progress: Progress;
+  record: SessionRecord;
+}
+
+interface Result {
+  before: SideRuns | null;
+  after: SideRuns;
+  finding: Finding | null;
+}
+
+async function evaluate({ job, attempts }: Work, side: Side): Promise<Result> {
+  const { tasks } = job.board;
+  const stored = attempts.runsOf(side).runs;
+  await attempts.make(
+    tasks.map((task) => ({ side, task, count: repeatsOf(job, task) - (stored.get(task.id)?.length ?? 0) })),
+  );
+  const { runs, ...rest } = attempts.runsOf(side);
+  const asked = new Map(tasks.map((task) => [task.id, runs.get(task.id)?.slice(0, repeatsOf(job, task)) ?? []]));
+  return { before: null, after: { ...rest, runs: asked }, finding: null };
+}
+
+/** The tasks that a worse verdict rests on. */
+function culpritsOf(tasks: Task[], { assessment }: Finding): Task[] {
+  const fallen = new Set(assessment.tasks.filter(({ finding }) => finding === 'worse').map(({ id }) => id));
+  return assessment.cause === 'broad-drop' ? tasks : tasks.filter(({ id }) => fallen.has(id));
+}
+
+async function check(
+  { job, attempts, progress, record }: Work,
+  earlier: Side,
+  later: Side,
+  confirmed: string[],
+): Promise<Result> {
+  const { tasks } = job.board;
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  for (;;) {
+    const [before, after] = [attempts.runsOf(earlier), attempts.runsOf(later)];
+    if (earlier.setup === later.setup) return { before, after, finding: SAME_SETUP };
+    const finding = judgeComparison({ tasks, before, after });
+    if (finding.verdict === 'worse') {
+      // The service may have drifted since reused runs were made. A broken rule needs no second showing.
+      const isReused = ({ id }: Task): boolean =>
+        [before, after].some(({ runs }) => runs.get(id)?.some((run) => run.id <= attempts.lastReused));
+      const culprits = culpritsOf(tasks, finding);
+      const doubted =
+        finding.assessment.cause === 'rule-broken'
+          ? []
+          : culprits.filter((task) => isReused(task) && !confirmed.includes(job.board.taskKey(task)));
+      if (doubted.length === 0) {
+        record.confirmed = culprits.map((task) => job.board.taskKey(task));
+        return { before, after, finding };
+      }
+      attempts.renew(doubted);
+      continue;
+    }
+    const wanted = finding.assessment.wanted.flatMap(({ id, ...counts }) => [
+      { side: earlier, task: byId.get(id) as Task, count: counts.before },
+      { side: later, task: byId.get(id) as Task, count: counts.after },
+    ]);
+    progress.expected = Math.max(0, finding.assessment.runsToSettle - sum(wanted.map(({ count }) => count)));
+    if (!attempts.canGoOn || (await attempts.make(wanted)) === 0) return { before, after, finding };
+  }
+}
+
+function requireCap(job: Job): void {
+  const unpriced = unpricedModels(job);
+  if (unpriced.length === 0 || job.options.maxTokens !== undefined || job.board.endpoint.demo) return;
+  throw new LoopfoldError({
+    code: 'no-price',
+    message: `No price is known for ${listNames(unpriced)}, so a cap in dollars cannot hold.`,
+    nextStep: 'Set a cap in tokens with --max-tokens, or choose a model with a known price.',
+  });
+}
+
+/** Runs an eval or a check to its end. Aborting `controller` without an error cancels it and keeps what finished. */
+export async function runJob(
+  job: Job,
+  pool: ServerPool,
+  controller: AbortController,
+  events: ApiEvents,
+): Promise<RunOutcome> {
+  const { board, options, after } = job;
+  const { store } = board.workspace;
+  requireCap(job);
+  requireTrust(board.workspace, variantsOf(job));
+  setMaxListeners(0, controller.signal);
+  const cap = new SpendCap(job.maxCostUsd, options.maxTokens ?? Infinity);
+  const client = new ModelClient(board.endpoint, cap, controller.signal);
+  const progress = new Progress(events, { variant: after.id, mode: options.mode }, () => cap.spentUsd);
+  const source = board.sourceOf(after);
+  try {
+    const sides: Side[] = [];
+    for (const variant of variantsOf(job)) {
+      const runner = await startBuiltInRunner(board, variant, pool, client);
+      sides.push({ variant, runner, setup: board.setupKey(variant) });
+    }
+    const [first, second] = sides as [Side, Side?];
+    const keys = sides.map(({ variant, setup }) => ({ changes: changesDigest(variant), setup }));
+    const previous = store
+      .sessions()
+      .find((session) => session.sides.map(({ setup }) => setup).join() === keys.map(({ setup }) => setup).join());
+    const record: SessionRecord = { at: new Date().toISOString(), source, spentUsd: 0, options, sides: keys };
+    const recordId = store.saveSession(record);
+    for (const { setup } of sides) store.clearErrors(setup);
+
+    const attempts = new Attempts(job, client, progress, controller);
+    if (options.fresh) attempts.renew(board.tasks);
+    const work = { job, attempts, progress, record };
+    let result: Result;
+    try {
+      await attempts.judgeStored(sides);
+      result = second ? await check(work, first, second, previous?.confirmed ?? []) : await evaluate(work, first);
+    } finally {
+      record.stopped = controller.signal.aborted ? 'cancelled' : attempts.stopped;
+      store.saveSession({ ...record, spentUsd: cap.spentUsd }, recordId);
+    }
+    if (controller.signal.reason instanceof LoopfoldError) throw controller.signal.reason;
+    const { stopped } = record;
+    const standing = {
+      ...result,
+      isSameSetup: first.setup === second?.setup,
+      stale: false,
+      source,
+      checkedAt: result.finding && record.at,
+      stopped,
+    };
+    return {
+      variant: after.id,
+      source,
+      newRuns: progress.done,
+      spentUsd: cap.spentUsd,
+      stopped,
+      evaluation: describeEvaluation(board, standing),
+    };
+  } finally {
+    progress.stop();
+  }
+}

@@ -1,0 +1,149 @@
+import type { FigureSource, RunOptions, TaskEntry } from '../../api/contract';
+import { chainOf, type Variant } from '../../core/changes/plan';
+import { groupBy, unique } from '../../core/collections';
+import type { ScoredRun, SideRuns } from '../../core/evals/figures';
+import { grade } from '../../core/evals/grade';
+import type { Task } from '../../core/evals/task';
+import type { Budgets, McpTool } from '../../core/loop/host';
+import { mainModelOf } from '../../core/loop/pricing';
+import { memoize } from '../../core/memoize';
+import { mcpToolName } from '../../core/project/tool-names';
+import type { McpServer } from '../../core/project/types';
+import type { RunSummary } from '../../core/trace/summary';
+import { digest } from '../digest';
+import { BUILT_IN_RUNNER, type Endpoint, endpointOf, sourceOf } from '../models/endpoint';
+import type { TrustMarks } from '../settings/project-record';
+import type { StoredRun } from '../store/run-store';
+import { fingerprintOf, serversInUse } from '../tools/launch';
+import type { Workspace } from '../workspace/workspace';
+import { firstMatch } from './patterns';
+import { definitionsDigest, serverDigest, taskDigests } from './run-inputs';
+
+/** Raised whenever the loop comes to behave differently, so that its older runs are not reused. */
+const LOOP_REVISION = 1;
+const LONGEST_TOOL_NAME = 64;
+
+/** Grades last as long as the variant, the task and the stored summary that they came from. */
+const gradesOf = memoize((_variant: Variant) => memoize((_task: Task) => new WeakMap<RunSummary, ScoredRun>()));
+
+export const changesDigest = memoize((variant: Variant): string =>
+  digest(chainOf(variant).flatMap(({ step }) => step?.change ?? [])),
+);
+
+/** Finds and grades the stored runs that count for one suite, model and endpoint. */
+export class Scoreboard {
+  readonly workspace: Workspace;
+  readonly tasks: Task[];
+  readonly taskFiles: string[];
+  readonly endpoint: Endpoint;
+  readonly budgets: Budgets;
+  private readonly chosenModel: string | null;
+  private readonly taskKeys: Map<string, string>;
+  private readonly trusted: Record<string, TrustMarks>;
+  private readonly serverKeys = memoize((variant: Variant) =>
+    memoize((server: McpServer) => serverDigest(this.workspace.dir, variant.project, server, this.taskFiles)),
+  );
+  private readonly definitionsKey = memoize((variant: Variant) => definitionsDigest(variant.project, this.taskFiles));
+
+  constructor(workspace: Workspace, suite: readonly TaskEntry[], { model }: Pick<RunOptions, 'model'> = {}) {
+    this.workspace = workspace;
+    this.tasks = suite.map(({ task }) => task);
+    this.taskFiles = unique(suite.map(({ file }) => file));
+    this.endpoint = endpointOf(workspace);
+    this.budgets = workspace.budgets();
+    this.chosenModel = model ?? workspace.user.view().model;
+    this.taskKeys = taskDigests(this.tasks);
+    this.trusted = workspace.record.read().trusted;
+  }
+
+  sourceOf({ project }: Variant): FigureSource {
+    return sourceOf(this.endpoint, mainModelOf(project, this.chosenModel));
+  }
+
+  taskKey({ id }: Task): string {
+    return this.taskKeys.get(id) ?? '';
+  }
+
+  serverKey(variant: Variant, server: McpServer): string {
+    return this.serverKeys(variant)(server);
+  }
+
+  /** As each server last listed them. Null for a server that has not run with its present source. */
+  mcpTools(variant: Variant): Map<McpServer, (McpTool & { ownName: string })[] | null> {
+    const { store } = this.workspace;
+    return new Map(
+      serversInUse(variant.project).map((server) => {
+        const marks = this.trusted[fingerprintOf(server)];
+        const listed = store.exists ? store.listing(this.serverKey(variant, server)) : undefined;
+        const tools = listed?.map(({ name: ownName, description, inputSchema, readOnlyHint }) => {
+          const fullName = mcpToolName(server.id, ownName);
+          // The API refuses longer names, and the digest keeps cut ones apart.
+          const name =
+            fullName.length > LONGEST_TOOL_NAME
+              ? `${fullName.slice(0, LONGEST_TOOL_NAME - 7)}_${digest(fullName).slice(0, 6)}`
+              : fullName;
+          const isReadOnly =
+            readOnlyHint || [ownName, fullName].some((written) => marks?.readOnlyTools.includes(written));
+          return { name, ownName, description, inputSchema, isReadOnly, isDisposable: marks?.disposable ?? false };
+        });
+        return [server, tools ?? null];
+      }),
+    );
+  }
+
+  /** A digest of all that can alter a run, other than its task and repeat number. */
+  setupKey(variant: Variant): string {
+    const servers = [...this.mcpTools(variant)].map(([server, tools]) => [
+      server.id,
+      this.serverKey(variant, server),
+      tools,
+    ]);
+    const runner = [BUILT_IN_RUNNER, LOOP_REVISION, this.sourceOf(variant).model, this.endpoint.url, this.budgets];
+    return digest([this.definitionsKey(variant), servers, runner]);
+  }
+
+  /** By task key. Retired runs are included, since their repeat numbers are taken. */
+  storedRuns(setup: string): Map<string, StoredRun[]> {
+    return groupBy(this.workspace.store.runs(setup), ({ task }) => task);
+  }
+
+  /** Null while a rubric awaits the judge. */
+  score(variant: Variant, task: Task, { id, at }: Pick<StoredRun, 'id' | 'at'>, summary: RunSummary): ScoredRun | null {
+    const known = gradesOf(variant)(task);
+    const cached = known.get(summary);
+    if (cached) return cached;
+    const checks = grade(task.checks, summary, {
+      variant,
+      firstMatch,
+      judgmentOf: (rubric) => this.workspace.store.judgment(id, digest(rubric)),
+    });
+    if (!checks) return null;
+    const scored = { id, at, summary, checks, passed: checks.every(({ ok }) => ok) };
+    known.set(summary, scored);
+    return scored;
+  }
+
+  /** `counts` leaves out runs that an eval or check has decided not to reuse. */
+  side(variant: Variant, setup: string, counts: (run: StoredRun, task: Task) => boolean = () => true): SideRuns {
+    const { store } = this.workspace;
+    const stored = this.storedRuns(setup);
+    const errors = groupBy(store.errors(setup), ({ task }) => task);
+    const live = this.tasks.map((task) => ({
+      task,
+      runs: (stored.get(this.taskKey(task)) ?? []).filter((run) => !run.retired && counts(run, task)),
+    }));
+    const summaries = store.summariesOf(live.flatMap(({ runs }) => runs.map(({ id }) => id)));
+    return {
+      variant,
+      runs: new Map(
+        live.map(({ task, runs }) => [
+          task.id,
+          runs.flatMap((run) => this.score(variant, task, run, summaries.get(run.id) as RunSummary) ?? []),
+        ]),
+      ),
+      errors: new Map(
+        this.tasks.map((task) => [task.id, errors.get(this.taskKey(task))?.map(({ message }) => message) ?? []]),
+      ),
+    };
+  }
+}

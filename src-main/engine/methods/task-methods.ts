@@ -1,0 +1,93 @@
+import { resolve } from 'node:path';
+import type { Api } from '../../api/contract';
+import { coverageGaps, guardedNodes, reachOf } from '../../core/evals/coverage';
+import { Drafter, draftFromExamples } from '../../core/evals/drafts';
+import { parseTask } from '../../core/evals/formats/reading';
+import { withoutTask, withTasks } from '../../core/evals/formats/task-edits';
+import { readTasks } from '../../core/evals/formats/task-file';
+import type { Task } from '../../core/evals/task';
+import { LoopfoldError } from '../../core/problem';
+import { draftWithModel, estimateDrafting } from '../models/assistance';
+import { boundaryViews } from '../views/variant-view';
+import { boundaryLine } from '../workspace/plan-editor';
+import { readText } from '../workspace/read-text';
+import { TASKS_PATH } from '../workspace/task-files';
+import type { Workspace } from '../workspace/workspace';
+import { type MethodContext, standingsFor, viewWithFigures } from './open-project';
+
+type TaskMethods = Pick<
+  Api,
+  'getTasks' | 'saveTasks' | 'deleteTask' | 'readTaskFile' | 'draftGuardTask' | 'estimateDraftTasks' | 'draftTasks'
+>;
+
+function tasksOf({ taskFiles, newest }: Workspace): Task[] {
+  return taskFiles.suite(newest.project).map(({ task }) => task);
+}
+
+export function taskMethods({ current, refreshed, events }: MethodContext): TaskMethods {
+  return {
+    async getTasks() {
+      const { workspace } = current();
+      const { newest, variants, taskFiles } = workspace;
+      return viewWithFigures(workspace, newest, (standings, [problem = null]) => {
+        const { tasks } = standings.board;
+        const gaps = problem
+          ? []
+          : coverageGaps(
+              newest,
+              tasks,
+              variants.map((variant) => standings.of(variant).after),
+            );
+        // A runaway pattern must stay in reach of the editor that can mend it.
+        const isReadable = !problem || tasks.length > 0 || problem.code === 'runaway-pattern';
+        return { tasks: isReadable ? taskFiles.suite(newest.project) : [], gaps, problem };
+      });
+    },
+    async saveTasks(tasks, replacing) {
+      const checked = tasks.map((task) => parseTask(task, { file: TASKS_PATH }));
+      current().workspace.taskFiles.rewriteShared((text) => withTasks(text, checked, replacing));
+      events.changed();
+    },
+    async deleteTask(id) {
+      const { taskFiles, newest } = current().workspace;
+      const file = taskFiles.suite(newest.project).find(({ task }) => task.id === id)?.file;
+      if (file !== TASKS_PATH) {
+        const message = file
+          ? 'This task is in one of the project’s own files, which Loopfold leaves untouched.'
+          : `There is no task "${id}".`;
+        throw new LoopfoldError({
+          code: 'not-a-shared-task',
+          message,
+          file,
+          nextStep: file ? 'Delete it there, or edit that file in the plan.' : 'Choose another.',
+        });
+      }
+      taskFiles.rewriteShared((text) => withoutTask(text, id));
+      events.changed();
+    },
+    readTaskFile: async (path) => readTasks(readText(resolve(path)), resolve(path)),
+    async draftGuardTask(id, lineId, turns) {
+      const { workspace } = current();
+      const variant = workspace.variant(id);
+      const line = boundaryLine(variant, lineId);
+      const standings = standingsFor(workspace, workspace.newest);
+      const { tasks } = standings.board;
+      const seenIn = boundaryViews(standings, variant).find((view) => view.id === lineId)?.seen?.taskId;
+      const reaching = [
+        ...reachOf(
+          variant,
+          tasks,
+          workspace.variants.map((other) => standings.of(other).after),
+        ),
+      ].find(([, reached]) => guardedNodes(variant, line).some((node) => reached.has(node)));
+      if (turns) return { ...new Drafter(tasks).guard(line), turns };
+      return new Drafter(tasks).guard(line, tasks.find((task) => task.id === seenIn) ?? reaching?.[0]);
+    },
+    estimateDraftTasks: async () => estimateDrafting(current().workspace, tasksOf(current().workspace)),
+    async draftTasks(using) {
+      const { workspace } = refreshed();
+      if (using === 'model') return draftWithModel(workspace, tasksOf(workspace)).finally(() => events.changed());
+      return draftFromExamples(workspace.newest.project, tasksOf(workspace));
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import type { FigureSource } from '../../api/contract';
+import { LoopfoldError, type Problem } from '../../core/problem';
+import type { Workspace } from '../workspace/workspace';
+
+export const BUILT_IN_RUNNER = 'built-in';
+const ANTHROPIC_URL = 'https://api.anthropic.com';
+
+export interface Endpoint {
+  /** Part of every run's key. */
+  url: string;
+  apiKey: string | null;
+  demo: boolean;
+}
+
+export const NO_KEY: Problem = {
+  code: 'no-key',
+  message:
+    'Running needs an API key, and none is set. Without one, the scripted demo model plays only the sample’s tasks.',
+  nextStep:
+    'Set ANTHROPIC_API_KEY, or enter a key in the window’s Settings. For another endpoint, also set ANTHROPIC_BASE_URL.',
+};
+
+export function endpointOf({ user, isSample }: Workspace): Endpoint {
+  const apiKey = user.apiKey();
+  if (apiKey === null && isSample) return { url: 'scripted-demo', apiKey, demo: true };
+  return { url: (user.view().baseUrl ?? ANTHROPIC_URL).replace(/\/+$/, ''), apiKey, demo: false };
+}
+
+export function requireKey({ apiKey, url }: Endpoint): void {
+  if (apiKey === null) throw new LoopfoldError(NO_KEY);
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw new LoopfoldError({
+      code: 'bad-endpoint',
+      message: `The endpoint "${url}" is not an http or https address.`,
+      nextStep: 'Correct ANTHROPIC_BASE_URL.',
+    });
+  }
+  // A header error would quote the key.
+  if (!/^[\x21-\x7e]+$/.test(apiKey)) {
+    throw new LoopfoldError({
+      code: 'bad-key',
+      message: 'The API key holds a space or a character that no key has.',
+      nextStep: 'Copy the key again.',
+    });
+  }
+}
+
+export function sourceOf(endpoint: Endpoint, model: string): FigureSource {
+  return { model, runner: BUILT_IN_RUNNER, demo: endpoint.demo };
+}
+
+export function withoutKey(text: string, { apiKey }: Pick<Endpoint, 'apiKey'>): string {
+  // A stand-in such as "x" or "test", for a local endpoint, is no secret and would match ordinary text.
+  return apiKey !== null && apiKey.length >= 12 ? text.replaceAll(apiKey, '[API key]') : text;
+}

@@ -1,0 +1,97 @@
+import envPaths from 'env-paths';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import type { SettingsUpdate, SettingsView } from '../../api/contract';
+import { unique } from '../../core/collections';
+import { PRICED_MODELS } from '../../core/loop/pricing';
+import { LoopfoldError } from '../../core/problem';
+import { readStored, writePrivate } from '../stored-json';
+
+export interface Keychain {
+  encrypt(text: string): Buffer;
+  decrypt(data: Buffer): string;
+}
+
+const MOST_RECENT = 10;
+
+const settingsSchema = z.object({
+  baseUrl: z
+    .url({ protocol: /^https?$/, error: 'it must be an http or https address' })
+    .nullable()
+    .default(null),
+  model: z.string().nullable().default(null),
+  maxCostUsd: z.number().positive().default(5),
+  concurrency: z.int().min(1).max(256).default(8),
+  recent: z.array(z.string()).default([]),
+  encryptedKey: z.base64().nullable().default(null),
+});
+
+type Stored = z.output<typeof settingsSchema>;
+
+/** What belongs to the user and not to any project. It is read afresh each time, since other processes share it. */
+export class UserSettings {
+  readonly home: string;
+  readonly env: NodeJS.ProcessEnv;
+  private readonly keychain: Keychain | undefined;
+  private enteredKey: string | null = null;
+
+  constructor(env: NodeJS.ProcessEnv, keychain?: Keychain) {
+    this.home = env.LOOPFOLD_HOME ? resolve(env.LOOPFOLD_HOME) : envPaths('loopfold', { suffix: '' }).config;
+    this.env = env;
+    this.keychain = keychain;
+  }
+
+  /** A key entered in this session comes first, so that a wrong one in the environment can be corrected. */
+  apiKey(): string | null {
+    const { encryptedKey } = this.read();
+    const fromEnvironment = this.env.ANTHROPIC_API_KEY?.trim();
+    return (
+      this.enteredKey ||
+      fromEnvironment ||
+      (encryptedKey && this.keychain?.decrypt(Buffer.from(encryptedKey, 'base64'))) ||
+      null
+    );
+  }
+
+  view(): SettingsView {
+    const { encryptedKey, baseUrl, ...rest } = this.read();
+    const isStored = encryptedKey !== null && this.keychain !== undefined;
+    const fromEnvironment = this.env.ANTHROPIC_BASE_URL?.trim();
+    const usual = this.env.ANTHROPIC_API_KEY?.trim() ? 'environment' : isStored ? 'keychain' : 'none';
+    return {
+      ...rest,
+      key: this.enteredKey ? (isStored ? 'keychain' : 'until-quit') : usual,
+      hasKeychain: this.keychain !== undefined,
+      baseUrl: fromEnvironment || baseUrl,
+      baseUrlFromEnvironment: Boolean(fromEnvironment),
+      models: PRICED_MODELS,
+    };
+  }
+
+  update({ apiKey, ...changes }: SettingsUpdate): void {
+    const key = apiKey?.trim() || null;
+    const given = Object.entries(changes).flatMap(([name, value]) =>
+      value === undefined ? [] : [[name, typeof value === 'string' ? value.trim() || null : value]],
+    );
+    const encrypted =
+      apiKey === undefined ? {} : { encryptedKey: (key && this.keychain?.encrypt(key).toString('base64')) ?? null };
+    this.write({ ...(Object.fromEntries(given) as Partial<Stored>), ...encrypted });
+    if (apiKey !== undefined) this.enteredKey = key;
+  }
+
+  remember(dir: string): void {
+    this.write({ recent: unique([dir, ...this.read().recent]).slice(0, MOST_RECENT) });
+  }
+
+  private read(): Stored {
+    return readStored(join(this.home, 'settings.json'), settingsSchema);
+  }
+
+  private write(changes: Partial<Stored>): void {
+    const { data, error } = settingsSchema.safeParse({ ...this.read(), ...changes });
+    if (data) return writePrivate(join(this.home, 'settings.json'), data);
+    const [issue] = error.issues;
+    const message = `The setting ${issue?.path.join('.')} is invalid: ${issue?.message}.`;
+    throw new LoopfoldError({ code: 'bad-setting', message, nextStep: 'Correct it, then save again.' });
+  }
+}

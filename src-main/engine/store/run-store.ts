@@ -1,0 +1,216 @@
+import type Database from 'libsql';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { FigureSource, RunOptions, RunOutcome } from '../../api/contract';
+import type { Judgment } from '../../core/evals/grade';
+import type { TraceEvent } from '../../core/trace/events';
+import type { RunSummary } from '../../core/trace/summary';
+import type { ListedTool } from '../tools/mcp-connection';
+import { ensureStateFolder, STATE_FOLDER } from '../workspace/state-folder';
+import { type Connection, openDatabase, storeError } from './database';
+
+/** Together these name one attempt. `setup` and `task` are digests of all that can alter it. */
+export interface RunKey {
+  setup: string;
+  task: string;
+  repeat: number;
+}
+
+export interface StoredRun extends Omit<RunKey, 'setup'> {
+  id: number;
+  at: string;
+  /** Replaced by fresh runs. It counts for nothing, but keeps its repeat number. */
+  retired: number;
+}
+
+/** What a run was made for. It may be reused for another variant or task with the same inputs. */
+export interface RunOrigin {
+  taskId: string;
+  variant: string;
+  source: FigureSource;
+}
+
+/** One eval, check or other paid call. */
+export interface SessionRecord {
+  at: string;
+  source: FigureSource;
+  spentUsd: number | null;
+  options?: RunOptions;
+  /** The variant under test comes last. `changes` is a digest of its chain of changes. */
+  sides: { changes: string; setup: string }[];
+  stopped?: RunOutcome['stopped'];
+  /** The keys of the tasks whose fall was seen on runs that this check made itself. */
+  confirmed?: string[];
+}
+
+type Parameter = string | number;
+
+/** The project's one SQLite file. Reading never creates it. */
+export class RunStore {
+  private readonly dir: string;
+  private readonly file: string;
+  private connection?: Connection;
+  private isSetAside = false;
+  private readonly statements = new Map<string, Database.Statement<Parameter[]>>();
+  private readonly summaries = new Map<number, RunSummary>();
+
+  constructor(dir: string) {
+    this.dir = dir;
+    this.file = join(dir, STATE_FOLDER, 'runs.db');
+  }
+
+  get exists(): boolean {
+    return !this.isSetAside && (this.connection !== undefined || existsSync(this.file));
+  }
+
+  /** For showing a project whose runs cannot be read or graded. */
+  asIfEmpty<Result>(read: () => Result): Result {
+    this.isSetAside = true;
+    try {
+      return read();
+    } finally {
+      this.isSetAside = false;
+    }
+  }
+
+  /** In the order in which they were begun, which cannot depend on how they ended. */
+  runs(setup: string): StoredRun[] {
+    return this.select(
+      'SELECT id, task, repeat, at, retired FROM runs WHERE setup = ? ORDER BY task, repeat, id',
+      setup,
+    );
+  }
+
+  /** Reads the summaries that have not been read yet, in one query. */
+  summariesOf(ids: readonly number[]): Map<number, RunSummary> {
+    const missing = ids.filter((id) => !this.summaries.has(id));
+    const query = 'SELECT id, summary FROM runs WHERE id IN (SELECT value FROM json_each(?))';
+    const rows = missing.length > 0 ? this.select<{ id: number; summary: string }>(query, JSON.stringify(missing)) : [];
+    for (const { id, summary } of rows) this.summaries.set(id, JSON.parse(summary) as RunSummary);
+    return this.summaries;
+  }
+
+  run(id: number): { key: RunKey; at: string; origin: RunOrigin; events: TraceEvent[] } | undefined {
+    const query = 'SELECT setup, task, repeat, at, origin, events FROM runs JOIN traces ON run = id WHERE id = ?';
+    const [row] = this.select<RunKey & { at: string; origin: string; events: string }>(query, id);
+    if (!row) return undefined;
+    const { at, origin, events, ...key } = row;
+    return { key, at, origin: JSON.parse(origin) as RunOrigin, events: JSON.parse(events) as TraceEvent[] };
+  }
+
+  /** Runs up to `retiring` are retired in the same step, so a cancelled fresh eval loses nothing that it did not replace. */
+  addRun(
+    { setup, task, repeat }: RunKey,
+    run: { at: string; origin: RunOrigin; summary: RunSummary; events: string },
+    retiring?: number,
+  ): number {
+    const id = this.transaction(() => {
+      if (retiring)
+        this.execute('UPDATE runs SET retired = 1 WHERE setup = ? AND task = ? AND id <= ?', setup, task, retiring);
+      this.execute('DELETE FROM errors WHERE setup = ? AND task = ? AND repeat = ?', setup, task, repeat);
+      const insert = 'INSERT INTO runs (setup, task, repeat, at, origin, summary) VALUES (?, ?, ?, ?, ?, ?)';
+      const added = this.execute(
+        insert,
+        setup,
+        task,
+        repeat,
+        run.at,
+        JSON.stringify(run.origin),
+        JSON.stringify(run.summary),
+      );
+      this.execute('INSERT INTO traces VALUES (?, ?)', added, run.events);
+      return added;
+    });
+    this.summaries.set(id, run.summary);
+    return id;
+  }
+
+  lastRunId(): number {
+    return this.select<{ id: number | null }>('SELECT max(id) AS id FROM runs')[0]?.id ?? 0;
+  }
+
+  errors(setup: string): { task: string; message: string }[] {
+    return this.select('SELECT task, message FROM errors WHERE setup = ?', setup);
+  }
+
+  addError({ setup, task, repeat }: RunKey, message: string): void {
+    this.execute('INSERT OR REPLACE INTO errors VALUES (?, ?, ?, ?)', setup, task, repeat, message);
+  }
+
+  clearErrors(setup: string): void {
+    this.execute('DELETE FROM errors WHERE setup = ?', setup);
+  }
+
+  judgment(run: number, rubric: string): Judgment | undefined {
+    const [row] = this.select<{ judgment: string }>(
+      'SELECT judgment FROM judgments WHERE run = ? AND rubric = ?',
+      run,
+      rubric,
+    );
+    return row && (JSON.parse(row.judgment) as Judgment);
+  }
+
+  addJudgment(run: number, rubric: string, judgment: Judgment): void {
+    this.execute('INSERT OR IGNORE INTO judgments VALUES (?, ?, ?)', run, rubric, JSON.stringify(judgment));
+  }
+
+  /** The tools that a server listed when it last ran. */
+  listing(server: string): ListedTool[] | undefined {
+    const [row] = this.select<{ tools: string }>('SELECT tools FROM listings WHERE server = ?', server);
+    return row && (JSON.parse(row.tools) as ListedTool[]);
+  }
+
+  saveListing(server: string, tools: ListedTool[]): void {
+    this.execute('INSERT OR REPLACE INTO listings VALUES (?, ?)', server, JSON.stringify(tools));
+  }
+
+  /** Newest first. */
+  sessions(): SessionRecord[] {
+    return this.select<{ record: string }>('SELECT record FROM sessions ORDER BY id DESC').map(
+      ({ record }) => JSON.parse(record) as SessionRecord,
+    );
+  }
+
+  /** Adds a record, or replaces the one with the given id. */
+  saveSession(record: SessionRecord, id = 0): number {
+    return this.execute('INSERT OR REPLACE INTO sessions VALUES (nullif(?, 0), ?)', id, JSON.stringify(record));
+  }
+
+  close(): void {
+    this.statements.clear();
+    this.connection?.close();
+    this.connection = undefined;
+  }
+
+  private use<Result>(sql: string, work: (statement: Database.Statement<Parameter[]>) => Result): Result {
+    try {
+      if (!this.exists) ensureStateFolder(this.dir);
+      this.connection ??= openDatabase(this.file);
+      const statement = this.statements.get(sql) ?? this.connection.prepare<Parameter[]>(sql);
+      this.statements.set(sql, statement);
+      return work(statement);
+    } catch (error) {
+      throw storeError(this.file, error);
+    }
+  }
+
+  private select<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.exists ? this.use(sql, (statement) => statement.all(...parameters) as Row[]) : [];
+  }
+
+  private execute(sql: string, ...parameters: Parameter[]): number {
+    return this.use(sql, (statement) => Number(statement.run(...parameters).lastInsertRowid));
+  }
+
+  private transaction<Result>(work: () => Result): Result {
+    this.execute('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.execute('COMMIT');
+      return result;
+    } catch (error) {
+      if (this.connection?.inTransaction) this.execute('ROLLBACK');
+      throw error;
+    }
+  }
+}

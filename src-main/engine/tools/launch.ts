@@ -1,0 +1,82 @@
+import type { ServerTrust } from '../../api/contract';
+import { memoize } from '../../core/memoize';
+import { callableAgents, canCall, mainHolder, serversOf } from '../../core/project/access';
+import { mask, findSecrets } from '../../core/project/secrets';
+import type { McpServer, Project, ServerEntry } from '../../core/project/types';
+import { digest } from '../digest';
+import type { TrustMarks } from '../settings/project-record';
+
+/** Whatever a project calls them, these never reach a server. */
+const MODEL_CREDENTIAL = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|ADMIN_KEY|CUSTOM_HEADERS)|CLAUDE_CODE_OAUTH_TOKEN)$/i;
+
+/** Fills in `${VAR}` and `${VAR:-default}`. A variable with no value stays as written. */
+function expandEntry(entry: ServerEntry, variables: Record<string, string>): ServerEntry {
+  const expand = (text: string): string =>
+    text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (written, name: string, fallback?: string) => {
+      const value = Object.hasOwn(variables, name) ? variables[name] : undefined;
+      return value || (fallback ?? value ?? written);
+    });
+  const expandValues = (map: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(Object.entries(map).map(([name, value]) => [name, expand(value)]));
+  const { command, args, env, url, headers } = entry;
+  return {
+    ...entry,
+    ...(command && { command: expand(command) }),
+    ...(url && { url: expand(url) }),
+    ...(args && { args: args.map(expand) }),
+    ...(env && { env: expandValues(env) }),
+    ...(headers && { headers: expandValues(headers) }),
+  };
+}
+
+/** The servers that a run could reach. */
+export const serversInUse = memoize((project: Project): McpServer[] => {
+  const hasGeneralist = canCall(project, mainHolder(project), 'general-purpose');
+  const holders = [project.mainAgent, ...(hasGeneralist ? [null] : []), ...callableAgents(project).values()];
+  const reached = new Set(holders.flatMap((agent) => serversOf(project, agent)));
+  return project.servers.filter((server) => server.loads && reached.has(server));
+});
+
+export function fingerprintOf({ entry, plugin }: McpServer): string {
+  return digest([entry, plugin?.root]);
+}
+
+function quoted(word: string): string {
+  return /^[\w@%+=:,./${}-]+$/.test(word) ? word : JSON.stringify(word);
+}
+
+export function describeServer(server: McpServer, marks: TrustMarks | undefined): ServerTrust {
+  const { command = '', args = [], url = '', env, headers, type = 'stdio' } = server.entry;
+  const secrets = findSecrets([server]);
+  return {
+    name: server.name,
+    command: mask(type === 'stdio' ? [command, ...args].map(quoted).join(' ') : url, secrets),
+    environment: Object.entries({ ...env, ...headers }).map(([name, value]) => mask(`${name}=${value}`, secrets)),
+    file: server.path,
+    fingerprint: fingerprintOf(server),
+    trusted: marks !== undefined,
+    disposable: marks?.disposable ?? false,
+    readOnlyTools: marks?.readOnlyTools ?? [],
+  };
+}
+
+/** The entry as it is started from `folder`: with the user's environment, less anything that holds the key. */
+export function launchEntry(
+  server: McpServer,
+  folder: string,
+  userEnv: NodeJS.ProcessEnv,
+  apiKey: string | null,
+): ServerEntry {
+  const holdsKey = (value: string): boolean =>
+    apiKey !== null && (value.trim() === apiKey || (apiKey.length >= 12 && value.includes(apiKey)));
+  const inherited = Object.entries(userEnv).filter(
+    (pair): pair is [string, string] => pair[1] !== undefined && !MODEL_CREDENTIAL.test(pair[0]) && !holdsKey(pair[1]),
+  );
+  const places = {
+    CLAUDE_PROJECT_DIR: folder,
+    CLAUDE_PLUGIN_ROOT: `${folder}/${server.plugin?.root ?? ''}`.replace(/\/$/, ''),
+  };
+  const variables = { ...Object.fromEntries(inherited), ...places };
+  const entry = expandEntry(server.entry, variables);
+  return { ...entry, env: { ...variables, ...entry.env } };
+}

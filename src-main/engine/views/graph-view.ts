@@ -1,0 +1,160 @@
+import type { EdgeView, NodeView } from '../../api/contract';
+import { findAgent } from '../../core/changes/find-agent';
+import { chainOf, type Variant } from '../../core/changes/plan';
+import { unique } from '../../core/collections';
+import { nodeAfter } from '../../core/evals/comparison';
+import type { SideRuns } from '../../core/evals/figures';
+import { agentNode, edgesOf, skillNode } from '../../core/graph/edges';
+import { MAIN_NODE, nodeId, nodeName, type NodeId } from '../../core/graph/types';
+import { modelOf } from '../../core/loop/pricing';
+import { callableAgents, subagentsOf } from '../../core/project/access';
+import { ownersOf } from '../../core/project/owners';
+import { requiredInputs } from '../../core/project/tool-contract';
+import { parseMcpName, shortToolName } from '../../core/project/tool-names';
+import type { Agent, Project } from '../../core/project/types';
+import { listWords } from '../../core/text';
+import type { Scoreboard } from '../evals/scoreboard';
+import { hasRuns } from '../evals/standings';
+import { describeServer } from '../tools/launch';
+import { nodeFigures, UNREACHED } from './node-figures';
+
+function keptReasons(variant: Variant): Map<string, NodeView['kept']> {
+  return new Map(
+    chainOf(variant).flatMap(({ step, result, project }) =>
+      step?.change.kind === 'keep' && result
+        ? [[findAgent(project, step.change.agent).path, step.change.reason] as const]
+        : [],
+    ),
+  );
+}
+
+/** Traces know an agent by its call name, and a command as a skill. */
+function traceName(project: Project, node: Pick<NodeView, 'id' | 'kind'>, agent: Agent | undefined): NodeId | null {
+  if (agent && node.kind === 'agent')
+    return callableAgents(project).get(agent.callName) === agent ? nodeId('agent', agent.callName) : null;
+  return node.kind === 'command' ? nodeId('skill', nodeName(node.id)) : node.id;
+}
+
+export function nodeViews(board: Scoreboard, variant: Variant, before: SideRuns | null, after: SideRuns): NodeView[] {
+  const { project, previous } = variant;
+  const { model } = board.sourceOf(variant);
+  const kept = keptReasons(variant);
+  const listed = [...board.mcpTools(variant)];
+  const known = previous && new Set([...previous.project.agents, ...previous.project.skills].map(({ path }) => path));
+  const reached = new Set(
+    [...after.runs.values()].flat().flatMap(({ summary }) => [MAIN_NODE, ...summary.hops.map(([, to]) => to)]),
+  );
+  const unreached = { ...UNREACHED, share: hasRuns(after) ? 0 : null };
+
+  const view = (
+    node: Pick<NodeView, 'id' | 'kind' | 'name' | 'path' | 'description'> & Partial<NodeView>,
+    agent?: Agent,
+  ): NodeView => {
+    const traced = traceName(project, node, agent);
+    const wasReached = before !== null && node.kind === 'agent';
+    return {
+      agentId: agent?.id ?? null,
+      model: agent ? modelOf(agent, model) : null,
+      owners: node.path ? ownersOf(project.tree, node.path) : [],
+      plugin: agent?.plugin?.name ?? null,
+      tools: agent?.tools ?? null,
+      loads: agent?.loads ?? true,
+      isNew: node.kind !== 'main' && node.path !== null && known !== null && !known.has(node.path),
+      isTool: agent !== undefined && requiredInputs(agent) !== null,
+      kept: kept.get(node.path ?? '') ?? null,
+      ...(traced && (reached.has(traced) || wasReached) ? nodeFigures(traced, before, after) : unreached),
+      ...node,
+    };
+  };
+
+  const { mainAgent } = project;
+  const mainPath = mainAgent?.path ?? project.memory[0]?.path ?? null;
+  const namedTools = unique(project.agents.flatMap(({ tools }) => tools ?? [])).flatMap(
+    (rule) => parseMcpName(rule) ?? [],
+  );
+  const servers = new Map(project.servers.map((server) => [server.id, server]));
+  return [
+    view(
+      {
+        id: MAIN_NODE,
+        kind: 'main',
+        name: 'Main loop',
+        path: mainPath,
+        description: mainAgent?.description ?? '',
+        model,
+      },
+      mainAgent ?? undefined,
+    ),
+    ...subagentsOf(project).map((agent) =>
+      view(
+        {
+          id: agentNode(project, agent),
+          kind: 'agent',
+          name: agent.name,
+          path: agent.path,
+          description: agent.description,
+        },
+        agent,
+      ),
+    ),
+    ...[...new Map(project.skills.map((skill) => [skillNode(skill), skill]))].map(
+      ([id, { kind, name, path, description, plugin }]) =>
+        view({ id, kind, name, path, description, plugin: plugin?.name ?? null }),
+    ),
+    ...[...servers].map(([id, server]) => {
+      const own = listed.find(([running]) => running.id === id)?.[1]?.map(({ ownName }) => ownName);
+      return view({
+        id: nodeId('server', id),
+        kind: 'server',
+        name: server.name,
+        path: server.path,
+        description: describeServer(server, undefined).command,
+        plugin: server.plugin?.name ?? null,
+        loads: server.loads,
+        tools: own ?? namedTools.flatMap(({ server: owner, tool }) => (owner === id && tool ? [tool] : [])),
+        isNew: previous !== null && !previous.project.servers.some((old) => old.id === id),
+      });
+    }),
+  ];
+}
+
+export function edgeViews(variant: Variant, after: SideRuns, nodes: NodeView[]): EdgeView[] {
+  const { project, previous, result } = variant;
+  const ids = new Set(nodes.map(({ id }) => id));
+  const shown = (traced: NodeId): NodeId => {
+    const agent = traced.startsWith('agent:') ? callableAgents(project).get(nodeName(traced)) : undefined;
+    return agent ? agentNode(project, agent) : ids.has(traced) ? traced : traced.replace(/^skill:/, 'command:');
+  };
+  const calls = new Map<string, number>();
+  for (const [from, to] of [...after.runs.values()].flat().flatMap(({ summary }) => summary.hops)) {
+    const pair = `${shown(from)}\n${shown(to)}`;
+    calls.set(pair, (calls.get(pair) ?? 0) + 1);
+  }
+  const declared = new Map(edgesOf(project).map((edge) => [`${edge.from}\n${edge.to}`, edge]));
+  const moved = (node: NodeId): NodeId =>
+    node.startsWith('agent:') && !ids.has(node) && nodeAfter(variant, node).startsWith('agent:')
+      ? nodeAfter(variant, node)
+      : node;
+  const old = previous && new Set(edgesOf(previous.project).map(({ from, to }) => `${moved(from)}\n${moved(to)}`));
+  const hasAny = hasRuns(after);
+
+  return unique([...declared.keys(), ...calls.keys()]).flatMap((pair) => {
+    const [from = '', to = ''] = pair.split('\n');
+    if (!ids.has(from) || !ids.has(to) || from === to) return [];
+    const observedKind = to.startsWith('server:') ? 'uses' : to.startsWith('agent:') ? 'calls' : 'loads';
+    const edge = declared.get(pair) ?? { from, to, kind: observedKind, evidence: [] };
+    const gained =
+      from === MAIN_NODE
+        ? (result?.toolsGained ?? []).filter((tool) => to === nodeId('server', parseMcpName(tool)?.server ?? ''))
+        : [];
+    const isNew = gained.length > 0 || (old !== null && declared.has(pair) && !old.has(pair));
+    return [
+      {
+        ...edge,
+        calls: hasAny ? (calls.get(pair) ?? 0) : null,
+        isNew,
+        label: gained.length > 0 ? `New: ${listWords(gained.map(shortToolName), 1)}` : null,
+      },
+    ];
+  });
+}

@@ -1,0 +1,110 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { baselineOf, replay, type Step, type Variant } from '../../core/changes/plan';
+import { secretsOf } from '../../core/changes/variant-secrets';
+import type { Budgets } from '../../core/loop/host';
+import { LoopfoldError } from '../../core/problem';
+import type { Secret } from '../../core/project/secrets';
+import { listNames } from '../../core/text';
+import { recoverInterrupted } from '../apply/apply';
+import { ProjectRecord } from '../settings/project-record';
+import type { UserSettings } from '../settings/user-settings';
+import { RunStore } from '../store/run-store';
+import { readStored } from '../stored-json';
+import { PlanFile } from './plan-file';
+import { isSample } from './sample';
+import { resolveFolder, scanFolder } from './scan';
+import { STATE_FOLDER } from './state-folder';
+import { TaskFiles } from './task-files';
+
+const projectSettingsSchema = z.strictObject({
+  budgets: z
+    .strictObject({
+      turns: z.int().positive().default(60),
+      tokens: z.int().positive().default(3_000_000),
+      costUsd: z.number().positive().default(3),
+      outputTokens: z.int().positive().default(8192),
+    })
+    .prefault({}),
+});
+
+/** An open project: its files, its plan, and the variants that follow from the two. */
+export class Workspace {
+  readonly dir: string;
+  readonly user: UserSettings;
+  readonly record: ProjectRecord;
+  readonly planFile: PlanFile;
+  readonly taskFiles: TaskFiles;
+  readonly store: RunStore;
+  readonly isSample: boolean;
+  /** What was done about an Apply that was cut short. */
+  readonly recovery: string | null;
+  baseline: Variant;
+  steps: Step[] = [];
+  /** The baseline comes first. */
+  variants: Variant[] = [];
+  private planText: string | null = null;
+
+  constructor(dir: string, user: UserSettings, resourcesDir: string) {
+    this.dir = resolveFolder(dir);
+    this.user = user;
+    this.record = new ProjectRecord(user.home, this.dir);
+    this.planFile = new PlanFile(this.dir, this.record);
+    this.taskFiles = new TaskFiles(this.dir);
+    this.store = new RunStore(this.dir);
+    this.recovery = recoverInterrupted(this.dir);
+    this.baseline = baselineOf(scanFolder(this.dir));
+    this.isSample = isSample(this.baseline.project.tree, resourcesDir);
+    this.replayPlan();
+  }
+
+  get newest(): Variant {
+    return this.variants.at(-1) ?? this.baseline;
+  }
+
+  get secrets(): Secret[] {
+    return secretsOf(this.newest);
+  }
+
+  budgets(): Budgets {
+    return readStored(join(this.dir, STATE_FOLDER, 'settings.json'), projectSettingsSchema).budgets;
+  }
+
+  /** Catches up with the disk. The plan replays on whatever is there now. */
+  refresh(): void {
+    const tree = scanFolder(this.dir, this.baseline.project.tree);
+    if (tree !== this.baseline.project.tree) this.baseline = baselineOf(tree);
+    this.replayPlan();
+  }
+
+  /** The newest, unless one is named. */
+  variant(id?: string): Variant {
+    const variant = id === undefined ? this.newest : this.variants.find((candidate) => candidate.id === id);
+    if (variant) return variant;
+    const nextStep = `Choose from ${listNames(
+      this.variants.map((candidate) => candidate.id),
+      20,
+    )}.`;
+    throw new LoopfoldError({ code: 'unknown-variant', message: `The plan has no variant "${id}".`, nextStep });
+  }
+
+  /** `known` are variants that the caller has already worked out. */
+  savePlan(steps: Step[], known: Variant[] = []): void {
+    if (this.planFile.text() !== this.planText) {
+      this.replayPlan();
+      const message = 'Another Loopfold process changed the plan at the same moment.';
+      throw new LoopfoldError({ code: 'plan-changed', message, nextStep: 'Make the change again.' });
+    }
+    const variants = replay(this.baseline, steps, [...known, ...this.variants]);
+    this.planText = this.planFile.write(steps, [...this.secrets, ...secretsOf(variants.at(-1) ?? this.baseline)]);
+    this.steps = steps;
+    this.variants = variants;
+  }
+
+  private replayPlan(): void {
+    const text = this.planFile.text();
+    if (text !== this.planText) this.steps = this.planFile.parse(text, secretsOf(this.baseline));
+    this.planText = text;
+    this.variants = replay(this.baseline, this.steps, this.variants);
+  }
+}
