@@ -26,16 +26,16 @@ const SIZES: Record<NodeKind, Size> = {
   agent: CARD,
   skill: CARD,
   command: CARD,
-  server: { width: 320, height: 108 },
+  server: { width: 280, height: 116 },
 };
 export const GAP = 12;
-const RANK_GAP = 76;
-const WRAP_GAP = 28;
+const RANK_GAP = 88;
+const WRAP_GAP = 36;
 export const MARGIN = 16;
 /** Above this many nodes the graph is a catalogue: grouped by kind and plugin, and scrolled rather than shrunk. */
 export const CATALOGUE_SIZE = 24;
 const COMFORTABLE_ZOOM = 0.75;
-const SMALLEST_FIRST_ZOOM = 0.62;
+const SMALLEST_FIRST_ZOOM = 0.55;
 const KIND_ORDER: NodeKind[] = ['main', 'agent', 'skill', 'command', 'server'];
 
 /** How many calls away from the main loop each node is. */
@@ -101,5 +101,9 @@ export function firstZoom(layout: Size, pane: Size): number {
 
 /** Ranks from the main loop down to the servers. A rank stays on one row while that row can be read. */
 export function layOut(nodes: LaidNode[], links: Link[], pane: Size): Layout {
-  return place(rankNodes(nodes, links), (pane.width - 2 * MARGIN) / COMFORTABLE_ZOOM);
+  const ranks = rankNodes(nodes, links);
+  const unwrapped = place(ranks, Number.MAX_SAFE_INTEGER);
+  return firstZoom(unwrapped, pane) >= SMALLEST_FIRST_ZOOM
+    ? unwrapped
+    : place(ranks, (pane.width - 2 * MARGIN) / COMFORTABLE_ZOOM);
 }

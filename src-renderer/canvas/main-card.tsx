@@ -2,7 +2,7 @@ import { FileText, RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { NodeView, VariantView } from '../../src-main/api/contract';
 import { Badge } from '../ui/badge';
-import { count, tokens } from '../ui/format';
+import { count, modelFamily, teamName, tokens } from '../ui/format';
 import { DropZones } from './drop-zones';
 import { FigureOrigin, NodeFigures } from './node-figures';
 
@@ -52,7 +52,9 @@ export function MainCard({ node, variant }: { node: NodeView; variant: VariantVi
       <header className="row">
         <RotateCw className="main-icon" />
         <h2 className="nowrap">Main loop</h2>
-        <small className="clip grow">{[node.model, node.owners[0]].filter(Boolean).join(' · ')}</small>
+        <small className="clip grow">
+          {[node.model && modelFamily(node.model), ...node.owners.map(teamName)].filter(Boolean).join(' · ')}
+        </small>
         {skills.length > 0 && (
           <Badge tone="accent" icon={FileText}>
             {count(skills.length, 'skill')}

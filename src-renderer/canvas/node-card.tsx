@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { NodeView, VariantView } from '../../src-main/api/contract';
-import { count, percent } from '../ui/format';
+import { count, modelFamily, percent, teamName } from '../ui/format';
 import { KINDS } from '../ui/kinds';
 import { FigureOrigin, NodeFigures } from './node-figures';
 
@@ -8,8 +8,9 @@ function subtitle(node: NodeView): string {
   const role = node.isTool ? 'As a tool' : node.kept ? 'Kept' : node.kind !== 'agent' && KINDS[node.kind].word;
   const tools = node.kind === 'server' && node.tools?.length && count(node.tools.length, 'tool');
   return (
-    [role, tools, node.model, node.owners[0]?.replace(/^@.*\//, '') ?? node.plugin].filter(Boolean).join(' · ') ||
-    KINDS[node.kind].word
+    [role, tools, node.model && modelFamily(node.model), node.owners.map(teamName)[0] ?? node.plugin]
+      .filter(Boolean)
+      .join(' · ') || KINDS[node.kind].word
   );
 }
 

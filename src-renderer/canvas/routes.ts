@@ -39,17 +39,13 @@ function nearestGap(row: Box[], x: number): number {
 function routeDown(start: Point, end: Point, rowsBetween: Box[][]): Route {
   let path = `M${start.x},${start.y}`;
   let from = start;
-  let firstStop: Point | undefined;
   for (const row of rowsBetween) {
     const top = { x: nearestGap(row, end.x), y: row[0]!.y };
     path += `${curve(from, top)}v${row[0]!.height}`;
     from = { x: top.x, y: top.y + row[0]!.height };
-    firstStop ??= top;
   }
-  // Labels of edges that end in the next row sit near their card, clear of those that pass by.
-  const label = firstStop
-    ? { x: start.x + (firstStop.x - start.x) * 0.2, y: start.y + (firstStop.y - start.y) * 0.28 }
-    : { x: start.x + (end.x - start.x) * 0.86, y: start.y + (end.y - start.y) * 0.72 };
+  // Near its end, where edges from one box have spread apart.
+  const label = { x: from.x + (end.x - from.x) * 0.82, y: from.y + (end.y - from.y) * 0.66 };
   return { path: path + curve(from, end), label };
 }
 

@@ -106,7 +106,7 @@ function MetricCard({
         {now === null ? 'Unknown' : show(now)}
         <span>{second?.(after)}</span>
       </p>
-      <small className="clip">{notes.filter(Boolean).join(' · ')}</small>
+      <small>{notes.filter(Boolean).join(' · ')}</small>
       {bars.map(
         ({ name, side, value }) =>
           side &&

@@ -58,7 +58,7 @@ export function BoundaryReport<Line extends BoundaryLine>({
       {lines
         .toSorted((left, right) => ORDER.indexOf(left.status) - ORDER.indexOf(right.status))
         .map((line) => (
-          <li key={line.id} className="report-line">
+          <li key={line.id} className="report-line" data-status={line.status}>
             <OutcomeBadge outcome={line.status} />
             <div>
               <h4>

@@ -70,21 +70,23 @@ export function StepDetails({ step }: { step: StepView }): ReactNode {
             />
           </section>
         )}
-        {variant && variant.edits.length > 0 && (
-          <section aria-label="Files">
-            <header className="bar inspector-files">
-              <h3>Files</h3>
-              <span className="secondary grow">{variant.edits.length} changed</span>
-              {isNewest && (
-                <Button look="link" onClick={() => openDialog({ kind: 'edit', path: mainFile?.path })}>
-                  Edit a file
-                </Button>
-              )}
-            </header>
-            <FileDiffs edits={variant.edits} />
-          </section>
-        )}
       </div>
+      {variant && variant.edits.length > 0 && (
+        <section className="inspector-files" aria-label="Files">
+          <header className="bar">
+            <h3>Files</h3>
+            <span className="secondary grow">{variant.edits.length} changed</span>
+            {isNewest && (
+              <Button look="link" onClick={() => openDialog({ kind: 'edit', path: mainFile?.path })}>
+                Edit a file
+              </Button>
+            )}
+          </header>
+          <div className="scroll">
+            <FileDiffs edits={variant.edits} />
+          </div>
+        </section>
+      )}
     </>
   );
 }

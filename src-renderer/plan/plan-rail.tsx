@@ -7,7 +7,7 @@ import { openDialog, selectStep, useView } from '../state/view';
 import { useProject, useWorkspace } from '../state/workspace';
 import { Tour } from '../tour/tour';
 import { IconButton } from '../ui/controls';
-import { dollars, sourceLabel } from '../ui/format';
+import { dollars, modelLabel, sourceLabel } from '../ui/format';
 import { Menu } from '../ui/menu';
 import { useKeys } from '../ui/use-keys';
 import { NextSteps } from './next-steps';
@@ -66,7 +66,11 @@ export function PlanRail(): ReactNode {
           </button>
         </Menu>
       </div>
-      {steps.some((step) => step.figures) && <small className="rail-source">{sourceLabel(source)}</small>}
+      {steps.some((step) => step.figures) && (
+        <small className="rail-source" title={sourceLabel(source)}>
+          Figures: {modelLabel(source)}
+        </small>
+      )}
       <div className="rail-next">{isSample && showsTour ? <Tour /> : <NextSteps />}</div>
       <footer>
         <Spend />

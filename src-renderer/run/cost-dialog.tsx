@@ -10,6 +10,7 @@ import { count, dollars, sourceLabel } from '../ui/format';
 import { Facts, Warnings } from '../ui/notes';
 
 const STOP_NOTICES = {
+  errors: 'The run stopped after repeated errors, which the Evals screen lists. The runs that finished are kept.',
   cancelled: 'Cancelled. The runs that finished are kept.',
   cap: 'The cap was reached. The runs that finished are kept, so running again carries on from here.',
 };

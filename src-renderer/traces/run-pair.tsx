@@ -20,7 +20,10 @@ function CheckSummary({ run: { checks, passed } }: { run: RunView }): ReactNode 
         {passed ? <Check /> : <X />}
         {passed ? checks.length : failed.length} of {count(checks.length, 'check')} {passed ? 'passed' : 'failed'}
       </b>
-      <span className="clip grow">{(passed ? checks : failed).map((check) => check.check).join(' · ')}</span>
+      <span className="clip grow">
+        {!passed && 'Wanted: '}
+        {(passed ? checks : failed).map((check) => check.check).join(' · ')}
+      </span>
     </p>
   );
 }

@@ -54,3 +54,13 @@ export function splitList(text: string): string[] {
     .map((item) => item.trim())
     .filter(Boolean);
 }
+
+/** "Sonnet" for `claude-sonnet-4-5`. Any other model keeps its name. */
+export function modelFamily(model: string): string {
+  return model.replace(/^claude-([a-z])([a-z]+)-\d.*/, (_, first: string, rest: string) => first.toUpperCase() + rest);
+}
+
+/** "logistics" for `@example/logistics`. */
+export function teamName(owner: string): string {
+  return owner.replace(/^@.*\//, '');
+}
