@@ -27,7 +27,7 @@ export interface Judgment {
 export interface Grading {
   variant: Variant;
   /** The first case-blind match, or null. Throws for a pattern that runs away. */
-  firstMatch(pattern: string, text: string): string | null;
+  firstMatch: (pattern: string, text: string) => string | null;
   judgmentOf(rubric: string): Judgment | undefined;
 }
 

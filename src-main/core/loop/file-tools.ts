@@ -40,9 +40,16 @@ export class RunFiles {
 
   /** The input has been checked against the tool's schema. */
   call(tool: 'Read' | 'Glob' | 'Grep' | 'Write' | 'Edit', input: unknown): ToolOutput {
-    const method = ({ Read: 'read', Glob: 'glob', Grep: 'grep', Write: 'write', Edit: 'edit' } as const)[tool];
+    const given = input as FileInput;
+    const tools = {
+      Read: () => this.read(given),
+      Glob: () => this.glob(given),
+      Grep: () => this.grep(given),
+      Write: () => this.write(given),
+      Edit: () => this.edit(given),
+    };
     try {
-      return { text: this[method](input as FileInput), isError: false };
+      return { text: tools[tool](), isError: false };
     } catch (error) {
       return { text: (error as Error).message, isError: true };
     }

@@ -19,9 +19,9 @@ export interface OpenProject {
 export interface MethodContext {
   events: ApiEvents;
   /** As last read. */
-  current(): OpenProject;
+  current: () => OpenProject;
   /** Caught up with the disk, for anything that writes or pays. */
-  refreshed(): OpenProject;
+  refreshed: () => OpenProject;
 }
 
 export function refuseWhileRunning({ running }: OpenProject): void {

@@ -1,4 +1,5 @@
 import Anthropic from '@anthropic-ai/sdk';
+import type { MessageStream } from '@anthropic-ai/sdk/lib/MessageStream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ModelReply, ModelRequest } from '../../core/loop/host';
 import { costOf } from '../../core/loop/pricing';
@@ -140,7 +141,7 @@ export class ModelClient {
     );
     const { maxTokens, settle } = await this.cap.reserve(request.model, promptBytes, request.maxTokens);
     let billed: Usage | null = NO_USAGE;
-    let stream: ReturnType<Anthropic['messages']['stream']> | undefined;
+    let stream: MessageStream | undefined;
     try {
       this.signal.throwIfAborted();
       const sentAt = performance.now();

@@ -13,7 +13,7 @@ export interface Reservation {
   /** Less than was asked for where only that much can be paid for. */
   maxTokens: number;
   /** Null means that the call was made but its usage is unknown, so the whole reservation is charged. */
-  settle(usage: Usage | null): void;
+  settle: (usage: Usage | null) => void;
 }
 
 /** What the API adds to a request that has tools. */
