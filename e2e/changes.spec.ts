@@ -112,6 +112,8 @@ test('API calls become MCP tools, grouped as the user says', async ({ open, scra
   await window.dialog.getByLabel('Tool 1').fill('settle_invoice');
   await window.dialog.getByLabel(/^Tool for POST/).selectOption('settle_invoice');
   await window.dialog.getByLabel(/^Tool for GET/).selectOption('settle_invoice');
+  await expect(window.alert).toContainText('mixes reads and writes');
+  await window.dialog.getByLabel(/^Tool for GET/).selectOption({ index: 1 });
   await window.confirm('Add to plan');
   await expect(window.page.getByRole('group', { name: /^MCP server / })).toBeVisible();
   await window.node('Subagent billing').click();

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { test } from './fixtures';
+import { agentFile, writeFiles } from './launch';
 
 test('Esc cancels a drag, and undo and redo take a change back and forth', async ({ open }) => {
   const window = await open(['--sample']);
@@ -51,4 +52,21 @@ test('the plan survives a restart, can be reordered, and keeps a change that no 
   await expect(window.inspector.getByRole('alert')).toContainText('returns');
   await window.button('Remove this change').click();
   await expect(window.steps).toHaveText([/Baseline/, /Fold account/]);
+});
+
+test('in a large project a subagent is found by name and folded without scrolling back', async ({ open, scratch }) => {
+  const dir = join(scratch, 'project');
+  for (let index = 0; index < 200; index++) writeFiles(dir, agentFile(`desk-${index}`));
+  const window = await open([dir]);
+  await window.page.getByLabel('Find a node').fill('desk-150');
+  await window.page.keyboard.press('Enter');
+  await expect(window.mainLoop).toBeHidden();
+
+  await window.hold(window.node('Subagent desk-150'), window.node('Subagent desk-151'));
+  await window.region('Canvas').getByText('Fold into a skill').hover();
+  await window.page.mouse.up();
+  await expect(window.steps).toHaveText([/Baseline/, /Fold desk-150/]);
+
+  await window.choose('Project menu', 'Close project');
+  await expect(window.region('Recent folders')).toContainText(dir);
 });

@@ -26,7 +26,7 @@ test('a broken task names its file and line, and Run says to set a key', async (
   const window = await open([
     writeFiles(join(scratch, 'project'), { ...agentFile('billing'), '.loopfold/tasks.yaml': tasks }),
   ]);
-  await expect(window.region('Load report').getByRole('alert')).toContainText(/cheks.*tasks\.yaml:\d.*(Fix|Correct)/s);
+  await expect(window.region('Load report').getByRole('alert')).toContainText(/cheks.*tasks\.yaml:\d.*Use id, turns/s);
   await window.button('Run evals').click();
   await expect(window.dialog).toContainText('ANTHROPIC_API_KEY');
 });
@@ -94,4 +94,18 @@ test('markup in a project stays text, and the page has no Node', async ({ open, 
     'undefined',
     ['call', 'listen'],
   ]);
+});
+
+test('a model with no price runs only under a token cap', async ({ open, serve, scratch }) => {
+  const { server, env } = await serve({ reply: () => 'Hello' });
+  const window = await open([writeFiles(join(scratch, 'project'), { ...agentFile('billing'), ...ONE_TASK })], env);
+  await window.button('Settings').click();
+  await window.dialog.getByLabel('Model').fill('local-7b');
+  await window.confirm('Save');
+  await window.run();
+  await expect(window.dialog).toContainText('Unknown: this model has no price');
+  expect(server.requests).toHaveLength(0);
+  await window.dialog.getByLabel('Token cap').fill('500000');
+  await window.confirm('Start runs');
+  await expect(window.mainLoop).toContainText(/Pass 100%.*Cost unknown.*local-7b/);
 });

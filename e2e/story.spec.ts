@@ -70,6 +70,15 @@ test('a merge holds, a fold is worse, the trace shows why, and the rule mends it
   await expect(window.node('Skill returns')).toContainText('Scripted demo model');
   await expect(window.node('Skill returns')).toContainText(/p50 [\d.]+ m?s ↓/);
   await findTheCause(window);
+
+  await window.goTo('Evals');
+  await window.button('Accept anyway').click();
+  await expect(window.steps.last()).toContainText('Accepted anyway');
+  await window.choose('Actions for Fold returns', 'Stop accepting');
+  await window.button('Revert').click();
+  await expect(window.steps).toHaveCount(2);
+  await window.button('Undo').click();
+  await window.expectVerdict('Worse');
   await mendAndExport(window, join(scratch, 'out'));
 });
 

@@ -114,6 +114,8 @@ export interface Api {
   /** Adds tasks to the shared set. With `replacing`, the one task given takes that task's place. */
   saveTasks(tasks: Task[], replacing?: string): Promise<void>;
   deleteTask(id: string): Promise<void>;
+  /** Moves a task that was made from traffic into the shared set, which git tracks. */
+  shareTask(id: string): Promise<void>;
   /** Reads a kit, `evals.json` or CSV file for review. Saves nothing. */
   readTaskFile(path: string): Promise<Task[]>;
   /** A task that guards a boundary line, for review. Its turns may be empty. */

@@ -6,12 +6,17 @@ import { FigureOrigin, NodeFigures } from './node-figures';
 
 function subtitle(node: NodeView): string {
   const role = node.isTool ? 'As a tool' : node.kept ? 'Kept' : node.kind !== 'agent' && KINDS[node.kind].word;
-  const tools = node.kind === 'server' && node.tools?.length && count(node.tools.length, 'tool');
+  if (node.kind === 'server' && node.tools?.length) return `${role} · ${count(node.tools.length, 'tool')}`;
   return (
-    [role, tools, node.model && modelFamily(node.model), node.owners.map(teamName)[0] ?? node.plugin]
+    [role, node.model && modelFamily(node.model), node.owners.map(teamName)[0] ?? node.plugin]
       .filter(Boolean)
       .join(' · ') || KINDS[node.kind].word
   );
+}
+
+/** Marketplaces start names with their plugin's, which would leave no room for the part that differs. */
+function shortName({ name, plugin }: NodeView): string {
+  return plugin && name.startsWith(`${plugin}-`) ? `…${name.slice(plugin.length + 1)}` : name;
 }
 
 function Remark({ node }: { node: NodeView }): ReactNode {
@@ -36,7 +41,7 @@ export function NodeCard({ node, variant }: { node: NodeView; variant: VariantVi
         <strong className="row">
           <Icon />
           <span className="clip" title={node.name}>
-            {node.name}
+            {shortName(node)}
           </span>
         </strong>
         <small className="clip">{subtitle(node)}</small>

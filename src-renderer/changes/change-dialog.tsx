@@ -5,7 +5,7 @@ import { BoundaryReport } from '../inspector/boundary-report';
 import { addChange } from '../state/plan-actions';
 import type { Query } from '../state/use-query';
 import { Dialog } from '../ui/dialog';
-import { FileDiff } from '../ui/diff';
+import { FileDiffs } from '../ui/diff';
 import { count } from '../ui/format';
 import { ProblemNote } from '../ui/notes';
 
@@ -45,9 +45,7 @@ export function ChangeDialog({
             {count(data.boundary.filter((line) => line.status === 'lost').length, 'guarantee')}
           </summary>
           <BoundaryReport lines={data.boundary} />
-          {data.edits.map((edit) => (
-            <FileDiff key={edit.path} edit={edit} />
-          ))}
+          <FileDiffs edits={data.edits} />
         </details>
       )}
     </Dialog>

@@ -85,6 +85,7 @@ export function EditDialog({ initialPath }: { initialPath?: string }): ReactNode
   return (
     <Dialog
       wide
+      hasUnsavedWork={files.length > 0}
       title={path ? `Edit ${path}` : 'Edit a file'}
       description="The edit becomes a change in the plan. The file on disk stays as it is."
       footer={footer}

@@ -26,6 +26,7 @@ export function PolishDialog({ path }: { path: string }): ReactNode {
   return (
     <Dialog
       wide
+      hasUnsavedWork
       title={title}
       description={`The model’s proposal. Cost: ${dollars(proposal.costUsd)}.`}
       submit={{

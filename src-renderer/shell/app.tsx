@@ -9,6 +9,7 @@ import { useWorkspace } from '../state/workspace';
 import { TasksScreen } from '../tasks/tasks-screen';
 import { TracesScreen } from '../traces/traces-screen';
 import { Welcome } from '../welcome/welcome';
+import { CrashNote } from './crash-note';
 import { Dialogs } from './dialogs';
 import { StatusBar } from './status-bar';
 import { Toasts } from './toasts';
@@ -23,13 +24,16 @@ const SCREENS: Record<Screen, ComponentType> = {
 };
 
 function Workbench(): ReactNode {
-  const Shown = SCREENS[useView((view) => view.screen)];
+  const screen = useView((view) => view.screen);
+  const Shown = SCREENS[screen];
   return (
     <div className="workbench">
       <TopBar />
       <PlanRail />
       <main>
-        <Shown />
+        <CrashNote key={screen}>
+          <Shown />
+        </CrashNote>
       </main>
       <StatusBar />
     </div>

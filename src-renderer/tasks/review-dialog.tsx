@@ -56,6 +56,7 @@ export function ReviewDialog({ drafts: tasks }: { drafts: Task[] }): ReactNode {
   return (
     <Dialog
       wide
+      hasUnsavedWork={drafts.length > 0}
       title={`Review ${count(drafts.length, 'task')}`}
       description="Reword what a real user would put differently, and untick what you do not want. Nothing is saved yet."
       footer={

@@ -10,6 +10,8 @@ interface DialogProps {
   title: string;
   description: string;
   wide?: boolean;
+  /** Esc would discard real work, so only Cancel closes it. */
+  hasUnsavedWork?: boolean;
   /** A failure is shown in the dialog. Success closes it, unless it `staysOpen` for a next stage. */
   submit?: { label: string; action: () => unknown; disabled?: boolean; staysOpen?: boolean };
   /** Further controls, at the start of the footer. */
@@ -17,7 +19,7 @@ interface DialogProps {
   children?: ReactNode;
 }
 
-export function Dialog({ title, description, wide, submit, footer, children }: DialogProps): ReactNode {
+export function Dialog({ title, description, wide, hasUnsavedWork, submit, footer, children }: DialogProps): ReactNode {
   const { perform, isBusy, problem } = useAction();
 
   async function finish(): Promise<void> {
@@ -30,7 +32,12 @@ export function Dialog({ title, description, wide, submit, footer, children }: D
       <Radix.Portal>
         <Radix.Overlay className="dialog-overlay" />
         {/* A stray click outside must not discard what was typed. */}
-        <Radix.Content className="dialog card" data-wide={wide} onInteractOutside={(event) => event.preventDefault()}>
+        <Radix.Content
+          className="dialog card"
+          data-wide={wide}
+          onEscapeKeyDown={(event) => hasUnsavedWork && event.preventDefault()}
+          onInteractOutside={(event) => event.preventDefault()}
+        >
           <form
             onSubmit={(event) => {
               event.preventDefault();

@@ -74,11 +74,21 @@ export function FileDiff({ edit, startsOpen = false, droppedLines = [] }: FileDi
   );
 }
 
+/** A move arrives as a deletion and a new file. Shown as one, its diff holds only what changed on the way. */
+function joinMoves(edits: FileEdit[]): FileEdit[] {
+  const deleted = new Map(edits.filter((edit) => edit.after === null).map((edit) => [edit.path, edit.before]));
+  const moved = new Set(edits.filter((edit) => edit.before === null).map((edit) => edit.movedFrom));
+  return edits
+    .filter((edit) => edit.after !== null || !moved.has(edit.path))
+    .map((edit) => ({ ...edit, before: edit.before ?? deleted.get(edit.movedFrom ?? '') ?? null }));
+}
+
 export function FileDiffs({ edits }: { edits: FileEdit[] }): ReactNode {
-  const opened = edits.find((edit) => edit.movedFrom) ?? edits.find((edit) => edit.after !== null);
+  const shown = useMemo(() => joinMoves(edits), [edits]);
+  const opened = shown.find((edit) => edit.movedFrom) ?? shown.find((edit) => edit.after !== null);
   return (
     <div>
-      {edits.map((edit) => (
+      {shown.map((edit) => (
         <FileDiff key={edit.path} edit={edit} startsOpen={edit === opened} />
       ))}
     </div>

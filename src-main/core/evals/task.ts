@@ -43,6 +43,8 @@ export const taskSchema = z.strictObject({
   turns: texts.pipe(z.array(z.string().regex(/\S/, 'a turn cannot be blank')).min(1, 'give at least one turn')),
   tags: texts.default([]),
   customer: text.optional(),
+  /** When the conversation takes place, for a task that is replayed from traffic. */
+  time: text.optional(),
   repeats: z.int().min(1).max(10_000).optional(),
   /** Guards a rule: gets as many runs as a task that the change touches. */
   guard: z.boolean().optional(),

@@ -17,13 +17,12 @@ async function expandCommand(context: Context, turn: string): Promise<string> {
 /** Plays a task's turns through the main loop. A run that reaches a limit ends with a stop event. */
 export async function runConversation(
   setup: RunSetup,
-  { turns, customer }: Pick<Task, 'turns' | 'customer'>,
+  { turns, customer, time }: Pick<Task, 'turns' | 'customer' | 'time'>,
 ): Promise<TraceEvent[]> {
   const run = new RunState(setup);
   const spec = setup.contexts(mainHolder(setup.project), true);
-  const system = customer
-    ? [...spec.system, { type: 'text' as const, text: `The signed-in customer is ${customer}.` }]
-    : spec.system;
+  const circumstances = [customer && `The signed-in customer is ${customer}.`, time && `The current time is ${time}.`];
+  const system = [...spec.system, ...circumstances.flatMap((text) => (text ? [{ type: 'text' as const, text }] : []))];
   const main = openContext(run, { ...spec, system }, setup.model, null, 0);
   try {
     for (const text of turns) {

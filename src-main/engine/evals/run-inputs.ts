@@ -111,4 +111,6 @@ export function taskDigests(tasks: readonly Task[]): Map<string, string> {
   );
 }
 
-const inputsDigest = memoize(({ turns, customer, fixtures }: Task): string => digest([turns, customer, fixtures]));
+const inputsDigest = memoize(({ turns, customer, time, fixtures }: Task): string =>
+  digest([turns, customer, time, fixtures]),
+);

@@ -4,14 +4,13 @@ import type { Api, ExportFormat } from '../../api/contract';
 import { chainOf, type Variant } from '../../core/changes/plan';
 import { withRoutesFollowed } from '../../core/evals/formats/task-edits';
 import { LoopfoldError } from '../../core/problem';
-import type { FileEdit } from '../../core/project/tree';
 import { freeName } from '../../core/text';
 import { applyToFolder, lastApply, undoLastApply } from '../apply/apply';
 import { prepareApply } from '../apply/prepare-apply';
 import { reportOf, resultsOf, standingsAsLastRun } from '../export/evidence';
 import { exportFiles, type ExportRequest, writeExportFile } from '../export/export-files';
 import { type ServerPool, trustOf } from '../tools/server-pool';
-import { TASKS_PATH } from '../workspace/task-files';
+import { OWN_TASK_PATHS } from '../workspace/task-files';
 import type { Workspace } from '../workspace/workspace';
 import { masked } from './masked';
 import { type MethodContext, refuseWhileRunning, viewWithFigures } from './open-project';
@@ -20,7 +19,7 @@ import { withPool } from './run-methods';
 /** What an Apply did to Loopfold's own files, so that undoing it can bring the plan and the route checks back. */
 const memoSchema = z.object({
   plan: z.string().nullable(),
-  tasks: z.object({ before: z.string(), after: z.string() }).nullable(),
+  tasks: z.array(z.object({ path: z.string(), before: z.string(), after: z.string() })),
 });
 
 /** Steps that no passed check vouches for. A later variant that held vouches for the steps since its reference. */
@@ -63,12 +62,14 @@ async function listedTools(
   );
 }
 
-function routeEdit({ taskFiles, newest }: Workspace): (FileEdit & { before: string; after: string }) | null {
-  const before = taskFiles.sharedText();
-  if (before === null) return null;
+function routeEdits({ taskFiles, newest }: Workspace): z.output<typeof memoSchema>['tasks'] {
+  // Broken tasks are refused here, before any file is touched.
   taskFiles.suite(newest.project);
-  const after = withRoutesFollowed(before, newest);
-  return after === before ? null : { path: TASKS_PATH, before, after };
+  return OWN_TASK_PATHS.flatMap((path) => {
+    const before = taskFiles.textOf(path);
+    const after = before && withRoutesFollowed(before, newest);
+    return before && after && after !== before ? [{ path, before, after }] : [];
+  });
 }
 
 function planToApply(workspace: Workspace): ReturnType<typeof prepareApply> {
@@ -118,7 +119,7 @@ export function exportMethods({
     async previewApply() {
       const { workspace } = refreshed();
       const { edits, notes, fingerprint } = planToApply(workspace);
-      const all = [...edits, ...[routeEdit(workspace)].filter((edit) => edit !== null)];
+      const all = [...edits, ...routeEdits(workspace)];
       return masked(workspace, {
         edits: all,
         warnings: [...stepWarnings(workspace, workspace.newest), ...notes],
@@ -137,9 +138,9 @@ export function exportMethods({
           nextStep: 'Look at the new diff, then apply again.',
         });
       }
-      const [tasks, plan] = [routeEdit(workspace), workspace.planFile.editFor([], [])];
+      const [tasks, plan] = [routeEdits(workspace), workspace.planFile.editFor([], [])];
       const memo: z.input<typeof memoSchema> = { plan: plan.before, tasks };
-      const files = applyToFolder(workspace.dir, prepared.edits, { companions: tasks ? [plan, tasks] : [plan], memo });
+      const files = applyToFolder(workspace.dir, prepared.edits, { companions: [plan, ...tasks], memo });
       workspace.refresh();
       events.changed();
       return { files, notes: prepared.notes };
@@ -148,7 +149,7 @@ export function exportMethods({
       const project = refreshed();
       const { workspace } = project;
       refuseWhileRunning(project);
-      const { plan, tasks } = memoSchema.parse(lastApply(workspace.dir)?.memo ?? { plan: null, tasks: null });
+      const { plan, tasks } = memoSchema.parse(lastApply(workspace.dir)?.memo ?? { plan: null, tasks: [] });
       const applied = workspace.planFile.parse(plan, workspace.secrets);
       const since = workspace.steps
         .filter((step) => !applied.some((other) => JSON.stringify(other.change) === JSON.stringify(step.change)))
@@ -156,14 +157,16 @@ export function exportMethods({
           ...step,
           id: freeName(step.id, (candidate) => applied.some((other) => other.id === candidate)),
         }));
-      const companions: FileEdit[] = [workspace.planFile.editFor([...applied, ...since], workspace.secrets)];
-      const tasksUntouched = tasks !== null && workspace.taskFiles.sharedText() === tasks.after;
-      if (tasksUntouched) companions.push({ path: TASKS_PATH, before: tasks.after, after: tasks.before });
-      const files = undoLastApply(workspace.dir, companions);
+      const untouched = tasks.filter(({ path, after }) => workspace.taskFiles.textOf(path) === after);
+      const files = undoLastApply(workspace.dir, [
+        workspace.planFile.editFor([...applied, ...since], workspace.secrets),
+        ...untouched.map(({ path, before, after }) => ({ path, before: after, after: before })),
+      ]);
       workspace.refresh();
       events.changed();
-      const kept =
-        tasks && !tasksUntouched ? [`${TASKS_PATH} was edited since, so its route checks were left as they are.`] : [];
+      const kept = tasks
+        .filter((edit) => !untouched.includes(edit))
+        .map(({ path }) => `${path} was edited since, so its route checks were left as they are.`);
       return { files, notes: ['The changes are back in the plan.', ...kept] };
     },
   };

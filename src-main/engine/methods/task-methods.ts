@@ -1,27 +1,47 @@
 import { resolve } from 'node:path';
-import type { Api } from '../../api/contract';
+import type { Api, TaskEntry } from '../../api/contract';
 import { coverageGaps, guardedNodes, reachOf } from '../../core/evals/coverage';
 import { Drafter, draftFromExamples } from '../../core/evals/drafts';
 import { parseTask } from '../../core/evals/formats/reading';
 import { withoutTask, withTasks } from '../../core/evals/formats/task-edits';
-import { readTasks } from '../../core/evals/formats/task-file';
+import { readTasks, refuseRepeatedIds } from '../../core/evals/formats/task-file';
 import type { Task } from '../../core/evals/task';
 import { LoopfoldError } from '../../core/problem';
 import { draftWithModel, estimateDrafting } from '../models/assistance';
 import { boundaryViews } from '../views/variant-view';
 import { boundaryLine } from '../workspace/plan-editor';
 import { readText } from '../workspace/read-text';
-import { TASKS_PATH } from '../workspace/task-files';
+import { OWN_TASK_PATHS, PRIVATE_TASKS_PATH, TASKS_PATH } from '../workspace/task-files';
 import type { Workspace } from '../workspace/workspace';
 import { type MethodContext, standingsFor, viewWithFigures } from './open-project';
 
 type TaskMethods = Pick<
   Api,
-  'getTasks' | 'saveTasks' | 'deleteTask' | 'readTaskFile' | 'draftGuardTask' | 'estimateDraftTasks' | 'draftTasks'
+  | 'getTasks'
+  | 'saveTasks'
+  | 'deleteTask'
+  | 'shareTask'
+  | 'readTaskFile'
+  | 'draftGuardTask'
+  | 'estimateDraftTasks'
+  | 'draftTasks'
 >;
 
 function tasksOf({ taskFiles, newest }: Workspace): Task[] {
   return taskFiles.suite(newest.project).map(({ task }) => task);
+}
+
+function ownEntry({ taskFiles, newest }: Workspace, id: string): TaskEntry {
+  const entry = taskFiles.suite(newest.project).find(({ task }) => task.id === id);
+  if (entry && OWN_TASK_PATHS.includes(entry.file)) return entry;
+  throw new LoopfoldError({
+    code: 'not-a-shared-task',
+    message: entry
+      ? 'This task is in one of the project’s own files, which Loopfold leaves untouched.'
+      : `There is no task "${id}".`,
+    file: entry?.file,
+    nextStep: entry ? 'Change it there, or edit that file in the plan.' : 'Choose another.',
+  });
 }
 
 export function taskMethods({ current, refreshed, events }: MethodContext): TaskMethods {
@@ -44,25 +64,28 @@ export function taskMethods({ current, refreshed, events }: MethodContext): Task
       });
     },
     async saveTasks(tasks, replacing) {
-      const checked = tasks.map((task) => parseTask(task, { file: TASKS_PATH }));
-      current().workspace.taskFiles.rewriteShared((text) => withTasks(text, checked, replacing));
+      const { taskFiles, newest } = current().workspace;
+      const entries = taskFiles.suite(newest.project);
+      const isPrivate = entries.some(({ task, file }) => task.id === replacing && file === PRIVATE_TASKS_PATH);
+      const file = isPrivate ? PRIVATE_TASKS_PATH : TASKS_PATH;
+      const checked = tasks.map((task) => parseTask(task, { file }));
+      const staying = entries.filter((entry) => entry.task.id !== replacing && OWN_TASK_PATHS.includes(entry.file));
+      refuseRepeatedIds([...staying, ...checked.map((task) => ({ task, file }))]);
+      taskFiles.rewrite(file, (text) => withTasks(text, checked, replacing));
       events.changed();
     },
     async deleteTask(id) {
-      const { taskFiles, newest } = current().workspace;
-      const file = taskFiles.suite(newest.project).find(({ task }) => task.id === id)?.file;
-      if (file !== TASKS_PATH) {
-        const message = file
-          ? 'This task is in one of the project’s own files, which Loopfold leaves untouched.'
-          : `There is no task "${id}".`;
-        throw new LoopfoldError({
-          code: 'not-a-shared-task',
-          message,
-          file,
-          nextStep: file ? 'Delete it there, or edit that file in the plan.' : 'Choose another.',
-        });
-      }
-      taskFiles.rewriteShared((text) => withoutTask(text, id));
+      const { workspace } = current();
+      workspace.taskFiles.rewrite(ownEntry(workspace, id).file, (text) => withoutTask(text, id));
+      events.changed();
+    },
+    async shareTask(id) {
+      const { workspace } = current();
+      const { task, file } = ownEntry(workspace, id);
+      if (file === TASKS_PATH) return;
+      // In this order a failure between the two steps loses nothing, since the shared copy hides the private one.
+      workspace.taskFiles.rewrite(TASKS_PATH, (text) => withTasks(text, [task]));
+      workspace.taskFiles.rewritePrivate((text) => withoutTask(text, id));
       events.changed();
     },
     readTaskFile: async (path) => readTasks(readText(resolve(path)), resolve(path)),

@@ -18,7 +18,7 @@ type Sighting = { taskId: string; skipping: ScoredRun[]; of: number };
 
 /** Runs that used the line's skill or agent, and called a tool that its boundary used to withhold. */
 function runsOverstepping({ guard }: BoundaryLine, { runs }: SideRuns): Sighting[] {
-  const nodes = [...(guard?.skills ?? []).map((name) => nodeId('skill', name))];
+  const nodes = (guard?.skills ?? []).map((name) => nodeId('skill', name));
   return [...runs].flatMap(([taskId, own]) => {
     const using = own.filter(({ summary }) => nodes.some((node) => usedNode(summary, node)));
     const skipping = using.filter(({ summary }) =>

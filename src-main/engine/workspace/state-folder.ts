@@ -6,6 +6,7 @@ export const STATE_FOLDER = '.loopfold';
 const GIT_IGNORE = `# Runs and backups can hold customer data and secrets. The plan and tasks are worth committing.
 runs.db*
 undo/
+private-tasks.yaml
 *.lock
 `;
 

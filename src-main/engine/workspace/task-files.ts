@@ -12,6 +12,9 @@ import { readText } from './read-text';
 import { ensureStateFolder, STATE_FOLDER } from './state-folder';
 
 export const TASKS_PATH = `${STATE_FOLDER}/tasks.yaml`;
+/** Tasks made from traffic wait here, out of git, until the user has reviewed and shared them. */
+export const PRIVATE_TASKS_PATH = `${STATE_FOLDER}/private-tasks.yaml`;
+export const OWN_TASK_PATHS = [TASKS_PATH, PRIVATE_TASKS_PATH];
 const KIT_PATHS = [`${STATE_FOLDER}/golden.jsonl`, 'golden.jsonl', 'evals/golden.jsonl'];
 const SKILL_SET = /^(.*)\/evals\/(evals|[^/]*trigger[^/]*)\.json$/;
 
@@ -30,7 +33,7 @@ export class TaskFiles {
       const file = relative(this.dir, resolve(tasksFile)).replaceAll(sep, '/');
       return this.entriesOf(file.startsWith('../') ? resolve(tasksFile) : file, readText(resolve(tasksFile)));
     }
-    const shared = [TASKS_PATH, ...KIT_PATHS].filter((path) => existsSync(join(this.dir, path)));
+    const shared = [...OWN_TASK_PATHS, ...KIT_PATHS].filter((path) => existsSync(join(this.dir, path)));
     const skillFolders = new Map(project.skills.map((skill) => [folderOf(skill.path), skill.callName]));
     const own = [...project.tree.files].flatMap(([path, file]) => {
       const folder = (path.endsWith('.json') && SKILL_SET.exec(path)?.[1]) || '';
@@ -45,18 +48,22 @@ export class TaskFiles {
     return all;
   }
 
-  sharedText(): string | null {
-    return textIfPresent(join(this.dir, TASKS_PATH));
+  textOf(path: string): string | null {
+    return textIfPresent(join(this.dir, path));
   }
 
-  /** The new text is read back first, so that a fault never reaches the disk. */
-  rewriteShared(rewrite: (text: string | null) => string): void {
-    const old = this.sharedText();
-    if (old !== null) readTasks(old, TASKS_PATH);
-    const text = rewrite(old);
-    readTasks(text, TASKS_PATH);
+  /** For one of Loopfold's own task files. The new text is read back first, so that a fault never reaches the disk. */
+  rewrite(path: string, edit: (text: string | null) => string): void {
+    const old = this.textOf(path);
+    if (old !== null) readTasks(old, path);
+    const text = edit(old);
+    readTasks(text, path);
     ensureStateFolder(this.dir);
-    writeFileSync(join(this.dir, TASKS_PATH), text);
+    writeFileSync(join(this.dir, path), text);
+  }
+
+  rewritePrivate(edit: (text: string | null) => string): void {
+    this.rewrite(PRIVATE_TASKS_PATH, edit);
   }
 
   /** The same text gives the same objects, by which grades are cached. */

@@ -3,7 +3,7 @@ import { relative, sep } from 'node:path';
 import { type FileTree, folderOf } from '../../core/project/tree';
 
 const SETTLE_MS = 120;
-const OWN_FILES = /^\.loopfold(\/(plan\.json|tasks\.yaml|settings\.json|golden\.jsonl))?$/;
+const OWN_FILES = /^\.loopfold(\/(plan\.json|(private-)?tasks\.yaml|settings\.json|golden\.jsonl))?$/;
 const DEFINING = /\.(md|jsonl?|ya?ml)$|CODEOWNERS$|\.gitignore$/i;
 
 /** Tells of outside edits to the files that can define a project. Anything else is caught up with before it is used. */

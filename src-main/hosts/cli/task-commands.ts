@@ -10,6 +10,7 @@ import { table } from './terminal';
 
 interface TaskOptions extends Consent {
   add?: string;
+  share?: string[];
   draft?: boolean;
   withModel?: boolean;
 }
@@ -32,6 +33,7 @@ export function addTaskCommands(program: Command, host: Host): void {
     'tasks . --draft > drafts.yaml',
   )
     .option('--add <file>', 'add the tasks of a YAML, kit, evals.json or CSV file to the shared set')
+    .option('--share <ids...>', 'move reviewed tasks that were made from traffic into the shared set')
     .option('--draft', 'print drafts for review, from the examples in the agents’ descriptions')
     .option('--with-model', 'have the model write the drafts, from the agents’ prompts')
     .action(async (dir: string, options: TaskOptions) => {
@@ -42,6 +44,7 @@ export function addTaskCommands(program: Command, host: Host): void {
         return terminal.result({ drafts }, () => [withTasks(null, drafts)]);
       }
       if (options.add) await engine.saveTasks(await engine.readTaskFile(options.add));
+      for (const id of options.share ?? []) await engine.shareTask(id);
       const { tasks, gaps, problem } = await engine.getTasks();
       if (problem) throw new LoopfoldError(problem);
       terminal.result({ tasks: tasks.map(({ task, ...place }) => ({ ...task, ...place })), gaps }, () => [

@@ -24,7 +24,7 @@ const NOTE_COLUMN = /^(notes?|comments?|description|owner|author|status|priority
 const NAME_LISTS = /^(tags|(forbidden_)?(agents|skills|tools|actions)|tools_in_order)$/;
 const FLAGS = ['guard', 'never_break', 'only_expected_writes'];
 const JSON_COLUMNS = ['fixtures', 'answer_schema'];
-const TASK_COLUMNS = ['id', 'tags', 'customer', 'repeats', 'guard', 'never_break', 'fixtures'];
+const TASK_COLUMNS = ['id', 'tags', 'customer', 'time', 'repeats', 'guard', 'never_break', 'fixtures'];
 
 interface Row {
   record: string[];
@@ -63,7 +63,7 @@ function cellValue(key: string, cell: string, place: Place): unknown {
   }
   if (key === 'repeats') return Number(cell);
   if (key === 'id') return /^[\p{L}\p{N}_./-]+$/u.test(cell) ? cell : slugOf(cell) || cell;
-  if (key === 'customer') return cell;
+  if (key === 'customer' || key === 'time') return cell;
   if (JSON_COLUMNS.includes(key) || (NAME_LISTS.test(key) && cell.startsWith('['))) {
     try {
       return JSON.parse(cell);
