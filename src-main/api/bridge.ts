@@ -1,4 +1,4 @@
-import type { Api, Problem, RunProgress } from './contract';
+import type { Activity, Api, Problem, RunProgress } from './contract';
 
 /** What the window was started on. */
 export type Launch = { kind: 'welcome' } | { kind: 'sample' } | { kind: 'folder'; dir: string };
@@ -17,7 +17,10 @@ export type WindowApi = Api & DesktopApi;
 /** An error loses its fields between processes, so a failure travels as data. */
 export type Reply = { ok: true; value: unknown } | { ok: false; problem: Problem };
 
-export type HostEvent = { kind: 'changed' } | { kind: 'progress'; progress: RunProgress | null };
+export type HostEvent =
+  | { kind: 'changed' }
+  | { kind: 'progress'; progress: RunProgress | null }
+  | ({ kind: 'activity' } & Activity);
 
 /** All that the page can reach outside itself. */
 export interface Bridge {

@@ -1,3 +1,9 @@
+import type { TrafficApi, TrafficActivities } from './traffic-contract';
+import type { ReadingApi } from './reading-contract';
+import type { PlaygroundApi, PlaygroundActivities } from './playground-contract';
+import type { ModelApi } from './model-contract';
+import type { LibraryApi } from './library-contract';
+import type { AuditApi, AuditActivities } from './audit-contract';
 import type { ResultsComparison } from '../core/evals/compare-results';
 import type { Task } from '../core/evals/task';
 import type {
@@ -27,6 +33,12 @@ import type {
 export type { Problem } from '../core/problem';
 export * from './eval-views';
 export * from './project-views';
+export * from './traffic-contract';
+export * from './reading-contract';
+export * from './playground-contract';
+export * from './model-contract';
+export * from './library-contract';
+export * from './audit-contract';
 
 export interface SettingsView {
   /** Where the key comes from. The key itself never leaves the engine. */
@@ -64,7 +76,7 @@ export interface CallEstimate {
  * Everything that a host can ask of the engine. One project is open at a time.
  * A method that fails rejects with a `LoopfoldError`. Changes are added to the end of the plan.
  */
-export interface Api {
+export interface Api extends AuditApi, LibraryApi, ModelApi, PlaygroundApi, ReadingApi, TrafficApi {
   getSettings(): Promise<SettingsView>;
   updateSettings(update: SettingsUpdate): Promise<SettingsView>;
 
@@ -130,10 +142,19 @@ export interface Api {
   undoApply(): Promise<ApplyResult>;
 }
 
+/** The state of each kind of long work other than an eval or check. */
+export type Activities = AuditActivities & PlaygroundActivities & TrafficActivities;
+
+/** A null state says that the work has ended. */
+export type Activity = {
+  [Topic in keyof Activities]: { topic: Topic; state: Activities[Topic] | null };
+}[keyof Activities];
+
 /** What the engine tells its host. */
 export interface ApiEvents {
   /** The files, plan, tasks, settings or stored runs changed: views should be fetched again. */
   changed(): void;
   /** Null when the eval or check has ended. */
   progress(progress: RunProgress | null): void;
+  activity(activity: Activity): void;
 }

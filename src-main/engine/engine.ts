@@ -6,6 +6,12 @@ import { exportMethods } from './methods/export-methods';
 import type { MethodContext, OpenProject } from './methods/open-project';
 import { planMethods } from './methods/plan-methods';
 import { runMethods } from './methods/run-methods';
+import { auditMethods } from './methods/audit-methods';
+import { libraryMethods } from './methods/library-methods';
+import { modelMethods } from './methods/model-methods';
+import { playgroundMethods } from './methods/playground-methods';
+import { readingMethods } from './methods/reading-methods';
+import { trafficMethods } from './methods/traffic-methods';
 import { taskMethods } from './methods/task-methods';
 import { type Keychain, UserSettings } from './settings/user-settings';
 import { PlanEditor } from './workspace/plan-editor';
@@ -85,6 +91,12 @@ export function createEngine({ events, resourcesDir, env, watch, keychain }: Eng
     ...runMethods(context),
     ...taskMethods(context),
     ...exportMethods(context),
+    ...auditMethods(context),
+    ...libraryMethods(context),
+    ...modelMethods(context),
+    ...playgroundMethods(context),
+    ...readingMethods(context),
+    ...trafficMethods(context),
     getSettings: async () => user.view(),
     async updateSettings(update) {
       user.update(update);

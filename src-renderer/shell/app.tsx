@@ -8,6 +8,10 @@ import { useView, type Screen } from '../state/view';
 import { useWorkspace } from '../state/workspace';
 import { TasksScreen } from '../tasks/tasks-screen';
 import { TracesScreen } from '../traces/traces-screen';
+import { SuggestionsScreen } from '../suggestions/suggestions-screen';
+import { TrafficScreen } from '../traffic/traffic-screen';
+import { LibraryScreen } from '../library/library-screen';
+import { PlaygroundScreen } from '../playground/playground-screen';
 import { Welcome } from '../welcome/welcome';
 import { CrashNote } from './crash-note';
 import { Dialogs } from './dialogs';
@@ -20,6 +24,10 @@ const SCREENS: Record<Screen, ComponentType> = {
   evals: EvalsScreen,
   traces: TracesScreen,
   tasks: TasksScreen,
+  suggestions: SuggestionsScreen,
+  traffic: TrafficScreen,
+  library: LibraryScreen,
+  playground: PlaygroundScreen,
   export: ExportScreen,
 };
 

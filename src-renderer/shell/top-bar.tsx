@@ -15,6 +15,10 @@ const TABS: { value: Screen; label: string }[] = [
   { value: 'evals', label: 'Evals' },
   { value: 'traces', label: 'Traces' },
   { value: 'tasks', label: 'Tasks' },
+  { value: 'suggestions', label: 'Suggestions' },
+  { value: 'traffic', label: 'Traffic' },
+  { value: 'library', label: 'Library' },
+  { value: 'playground', label: 'Playground' },
   { value: 'export', label: 'Export' },
 ];
 

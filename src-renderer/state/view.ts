@@ -4,7 +4,16 @@ import type { Rule } from '../../src-main/core/changes/change';
 import type { Task } from '../../src-main/core/evals/task';
 import { problemOf } from './problem';
 
-export type Screen = 'canvas' | 'evals' | 'traces' | 'tasks' | 'export';
+export type Screen =
+  | 'canvas'
+  | 'evals'
+  | 'traces'
+  | 'tasks'
+  | 'suggestions'
+  | 'traffic'
+  | 'library'
+  | 'playground'
+  | 'export';
 
 export type OpenDialog =
   | { kind: 'settings' | 'servers' | 'apply' | 'draft-tasks' }

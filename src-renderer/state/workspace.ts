@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { ProjectView, RunProgress, StepView } from '../../src-main/api/contract';
+import type { Activities, ProjectView, RunProgress, StepView } from '../../src-main/api/contract';
 import { api, bridge } from './api';
 import { problemOf } from './problem';
 import { attempt, useView } from './view';
@@ -14,9 +14,16 @@ interface Workspace {
   /** Rises whenever the engine's views may have changed. */
   revision: number;
   progress: RunProgress | null;
+  activities: { [Topic in keyof Activities]?: Activities[Topic] | null };
 }
 
-export const useWorkspace = create<Workspace>(() => ({ isStarting: true, project: null, revision: 0, progress: null }));
+export const useWorkspace = create<Workspace>(() => ({
+  isStarting: true,
+  project: null,
+  revision: 0,
+  progress: null,
+  activities: {},
+}));
 
 let latestRefresh = 0;
 let refreshTimer: ReturnType<typeof setTimeout> | undefined;
@@ -74,7 +81,9 @@ export async function chooseFolder(): Promise<void> {
 export async function connect(): Promise<void> {
   bridge.listen((event) => {
     if (event.kind === 'progress') useWorkspace.setState({ progress: event.progress });
-    refreshSoon();
+    if (event.kind === 'activity')
+      useWorkspace.setState(({ activities }) => ({ activities: { ...activities, [event.topic]: event.state } }));
+    else refreshSoon();
   });
   const launch = await api.getLaunch();
   if (launch.kind === 'folder') await openFolder(launch.dir);

@@ -58,3 +58,8 @@ export type Task = z.output<typeof taskSchema>;
 export type Checks = Task['checks'];
 export type Fixture = z.output<typeof fixture>;
 export type ExpectedCall = z.output<typeof expectedCall>;
+
+/** All of a task that can alter a run. */
+export function inputsOf({ turns, customer, time, fixtures }: Task): unknown {
+  return [turns, customer, time, fixtures];
+}

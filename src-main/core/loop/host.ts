@@ -54,3 +54,6 @@ export interface Budgets {
   /** For one reply. */
   outputTokens: number;
 }
+
+/** Raised whenever the loop comes to behave differently, so that its older runs are not reused. */
+export const LOOP_REVISION = 1;

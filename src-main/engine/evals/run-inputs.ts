@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { looksLikeTasks } from '../../core/evals/formats/task-file';
-import type { Task } from '../../core/evals/task';
+import { inputsOf, type Task } from '../../core/evals/task';
 import { pathsNamedBy, programFiles } from '../../core/export/local-files';
 import { memoize } from '../../core/memoize';
 import { callableAgents, canCall, canUse, mainHolder } from '../../core/project/access';
@@ -111,6 +111,4 @@ export function taskDigests(tasks: readonly Task[]): Map<string, string> {
   );
 }
 
-const inputsDigest = memoize(({ turns, customer, time, fixtures }: Task): string =>
-  digest([turns, customer, time, fixtures]),
-);
+const inputsDigest = memoize((task: Task): string => digest(inputsOf(task)));

@@ -86,10 +86,9 @@ describe('a run is paid for once', () => {
   });
 
   it('keeps what finished when cancelled', async () => {
-    let cancel;
     const { engine, evaluate } = await openEngine(project, { reply: () => (cancel(), 'Hello') });
     let calls = 0;
-    cancel = () => ++calls === 4 && void engine.cancelRun();
+    const cancel = () => ++calls === 4 && void engine.cancelRun();
     expect(await evaluate({ repeats: 5, concurrency: 1 })).toMatchObject({ stopped: 'cancelled', newRuns: 3 });
     expect((await evaluate({ repeats: 5 })).newRuns).toBe(7);
   });

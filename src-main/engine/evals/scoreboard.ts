@@ -4,24 +4,20 @@ import { groupBy, unique } from '../../core/collections';
 import type { ScoredRun, SideRuns } from '../../core/evals/figures';
 import { grade } from '../../core/evals/grade';
 import type { Task } from '../../core/evals/task';
-import type { Budgets, McpTool } from '../../core/loop/host';
 import { mainModelOf } from '../../core/loop/pricing';
 import { memoize } from '../../core/memoize';
-import { mcpToolName } from '../../core/project/tool-names';
 import type { McpServer } from '../../core/project/types';
 import type { RunSummary } from '../../core/trace/summary';
 import { digest } from '../digest';
 import { BUILT_IN_RUNNER, type Endpoint, endpointOf, sourceOf } from '../models/endpoint';
 import type { TrustMarks } from '../settings/project-record';
 import type { StoredRun } from '../store/run-store';
-import { fingerprintOf, serversInUse } from '../tools/launch';
+import { LOOP_REVISION } from '../../core/loop/host';
+import { type OfferedTool, offeredTools } from '../tools/offered-tools';
+import { type ProjectSettings, readProjectSettings } from '../workspace/project-settings';
 import type { Workspace } from '../workspace/workspace';
 import { firstMatch } from './patterns';
 import { definitionsDigest, serverDigest, taskDigests } from './run-inputs';
-
-/** Raised whenever the loop comes to behave differently, so that its older runs are not reused. */
-const LOOP_REVISION = 1;
-const LONGEST_TOOL_NAME = 64;
 
 /** Grades last as long as the variant, the task and the stored summary that they came from. */
 const gradesOf = memoize((_variant: Variant) => memoize((_task: Task) => new WeakMap<RunSummary, ScoredRun>()));
@@ -36,7 +32,7 @@ export class Scoreboard {
   readonly tasks: Task[];
   readonly taskFiles: string[];
   readonly endpoint: Endpoint;
-  readonly budgets: Budgets;
+  readonly settings: ProjectSettings;
   private readonly chosenModel: string | null;
   private readonly taskKeys: Map<string, string>;
   private readonly trusted: Record<string, TrustMarks>;
@@ -50,7 +46,7 @@ export class Scoreboard {
     this.tasks = suite.map(({ task }) => task);
     this.taskFiles = unique(suite.map(({ file }) => file));
     this.endpoint = endpointOf(workspace);
-    this.budgets = workspace.budgets();
+    this.settings = readProjectSettings(workspace.dir);
     this.chosenModel = model ?? workspace.user.view().model;
     this.taskKeys = taskDigests(this.tasks);
     this.trusted = workspace.record.read().trusted;
@@ -69,25 +65,10 @@ export class Scoreboard {
   }
 
   /** As each server last listed them. Null for a server that has not run with its present source. */
-  mcpTools(variant: Variant): Map<McpServer, (McpTool & { ownName: string })[] | null> {
+  mcpTools(variant: Variant): Map<McpServer, OfferedTool[] | null> {
     const { store } = this.workspace;
-    return new Map(
-      serversInUse(variant.project).map((server) => {
-        const marks = this.trusted[fingerprintOf(server)];
-        const listed = store.exists ? store.listing(this.serverKey(variant, server)) : undefined;
-        const tools = listed?.map(({ name: ownName, description, inputSchema, readOnlyHint }) => {
-          const fullName = mcpToolName(server.id, ownName);
-          // The API refuses longer names, and the digest keeps cut ones apart.
-          const name =
-            fullName.length > LONGEST_TOOL_NAME
-              ? `${fullName.slice(0, LONGEST_TOOL_NAME - 7)}_${digest(fullName).slice(0, 6)}`
-              : fullName;
-          const isReadOnly =
-            readOnlyHint || [ownName, fullName].some((written) => marks?.readOnlyTools.includes(written));
-          return { name, ownName, description, inputSchema, isReadOnly, isDisposable: marks?.disposable ?? false };
-        });
-        return [server, tools ?? null];
-      }),
+    return offeredTools(variant.project, this.trusted, (server) =>
+      store.exists ? store.listing(this.serverKey(variant, server)) : undefined,
     );
   }
 
@@ -98,7 +79,7 @@ export class Scoreboard {
       this.serverKey(variant, server),
       tools,
     ]);
-    const runner = [BUILT_IN_RUNNER, LOOP_REVISION, this.sourceOf(variant).model, this.endpoint.url, this.budgets];
+    const runner = [BUILT_IN_RUNNER, LOOP_REVISION, this.sourceOf(variant).model, this.endpoint.url, this.settings];
     return digest([this.definitionsKey(variant), servers, runner]);
   }
 

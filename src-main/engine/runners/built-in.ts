@@ -62,6 +62,6 @@ export async function startBuiltInRunner(
       now: () => performance.now(),
     };
     const world = { host, mcpTools, fixtures: task.fixtures, files: new RunFiles(files, matchLines) };
-    return runConversation({ project, contexts, world, model, budgets: board.budgets, observe }, task);
+    return runConversation({ project, contexts, world, model, budgets: board.settings.budgets, observe }, task);
   };
 }

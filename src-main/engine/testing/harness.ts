@@ -78,9 +78,13 @@ export async function openEngine(files, serverOptions = {}, { trust = true, env:
     ANTHROPIC_BASE_URL: server.url,
     ...extraEnv,
   };
-  const progress = [];
+  const [progress, activities] = [[], []];
   const reopen = async () => {
-    const events = { changed: () => {}, progress: (update) => progress.push(update) };
+    const events = {
+      changed: () => {},
+      progress: (update) => progress.push(update),
+      activity: (update) => activities.push(update),
+    };
     const engine = createEngine({ env, events, resourcesDir: join(ROOT, 'resources') });
     onTestFinished(() => engine.close());
     await engine.loadProject(dir);
@@ -94,5 +98,5 @@ export async function openEngine(files, serverOptions = {}, { trust = true, env:
   const evaluate = (options = {}) => engine.run({ mode: 'eval', repeats: 1, ...options });
   const check = (options = {}) => engine.run({ mode: 'check', maxCostUsd: 1000, ...options });
   const firstRun = async (options) => engine.getRun((await evaluate(options)).evaluation.tasks[0].after.runs[0].id);
-  return { engine, dir, home, marks, env, server, progress, reopen, trustAll, evaluate, check, firstRun };
+  return { engine, dir, home, marks, env, server, progress, activities, reopen, trustAll, evaluate, check, firstRun };
 }

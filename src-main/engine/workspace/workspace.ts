@@ -1,8 +1,5 @@
-import { join } from 'node:path';
-import { z } from 'zod';
 import { baselineOf, replay, type Step, type Variant } from '../../core/changes/plan';
 import { secretsOf } from '../../core/changes/variant-secrets';
-import type { Budgets } from '../../core/loop/host';
 import { LoopfoldError } from '../../core/problem';
 import type { Secret } from '../../core/project/secrets';
 import { listNames } from '../../core/text';
@@ -10,23 +7,10 @@ import { recoverInterrupted } from '../apply/apply';
 import { ProjectRecord } from '../settings/project-record';
 import type { UserSettings } from '../settings/user-settings';
 import { RunStore } from '../store/run-store';
-import { readStored } from '../stored-json';
 import { PlanFile } from './plan-file';
 import { isSample } from './sample';
 import { resolveFolder, scanFolder } from './scan';
-import { STATE_FOLDER } from './state-folder';
 import { TaskFiles } from './task-files';
-
-const projectSettingsSchema = z.strictObject({
-  budgets: z
-    .strictObject({
-      turns: z.int().positive().default(60),
-      tokens: z.int().positive().default(3_000_000),
-      costUsd: z.number().positive().default(3),
-      outputTokens: z.int().positive().default(8192),
-    })
-    .prefault({}),
-});
 
 /** An open project: its files, its plan, and the variants that follow from the two. */
 export class Workspace {
@@ -64,10 +48,6 @@ export class Workspace {
 
   get secrets(): Secret[] {
     return secretsOf(this.newest);
-  }
-
-  budgets(): Budgets {
-    return readStored(join(this.dir, STATE_FOLDER, 'settings.json'), projectSettingsSchema).budgets;
   }
 
   /** Catches up with the disk. The plan replays on whatever is there now. */

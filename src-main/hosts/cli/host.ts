@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ServerTrust } from '../../api/contract';
+import type { Activity, ServerTrust } from '../../api/contract';
 import { LoopfoldError } from '../../core/problem';
 import { createEngine, type Engine } from '../../engine/engine';
 import { Terminal } from './terminal';
@@ -29,6 +29,8 @@ export function serverLines(servers: ServerTrust[]): string[] {
 /** What every command has: an engine, a terminal, and the two questions that are ever asked. */
 export class Host {
   readonly terminal: Terminal;
+  /** A command that starts long work sets this to show it. */
+  onActivity: (activity: Activity) => void = () => {};
   private readonly resourcesDir: string;
   private engine: Engine | undefined;
 
@@ -38,7 +40,11 @@ export class Host {
   }
 
   start(env = process.env): Engine {
-    const events = { changed: () => {}, progress: this.terminal.progress.bind(this.terminal) };
+    const events = {
+      changed: () => {},
+      progress: this.terminal.progress.bind(this.terminal),
+      activity: (activity: Activity) => this.onActivity(activity),
+    };
     this.engine ??= createEngine({ events, env, resourcesDir: this.resourcesDir });
     return this.engine;
   }

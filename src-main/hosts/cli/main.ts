@@ -11,6 +11,13 @@ import { addExportCommands } from './export-commands';
 import { Host } from './host';
 import { addProjectCommands } from './project-commands';
 import { addTaskCommands } from './task-commands';
+import { addAuditCommands } from './audit-commands';
+import { addLibraryCommands } from './library-commands';
+import { addModelCommands } from './model-commands';
+import { addPlaygroundCommands } from './playground-commands';
+import { addReadingCommands } from './reading-commands';
+import { addTrafficCommands } from './traffic-commands';
+import { addServeCommand } from './serve-command';
 import { EXIT } from './terminal';
 import { addWindowCommand } from './window-command';
 
@@ -27,6 +34,7 @@ const program = new Command('loopfold')
   .exitOverride();
 
 addWindowCommand(program, packageDir);
+addServeCommand(program, packageDir);
 for (const add of [
   addDemoCommand,
   addProjectCommands,
@@ -34,6 +42,12 @@ for (const add of [
   addTaskCommands,
   addEvalCommands,
   addExportCommands,
+  addTrafficCommands,
+  addReadingCommands,
+  addPlaygroundCommands,
+  addModelCommands,
+  addLibraryCommands,
+  addAuditCommands,
 ])
   add(program, host);
 

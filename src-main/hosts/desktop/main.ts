@@ -23,7 +23,11 @@ async function start(): Promise<void> {
   }
 
   const { close, ...engine } = createEngine({
-    events: { changed: () => send({ kind: 'changed' }), progress: (progress) => send({ kind: 'progress', progress }) },
+    events: {
+      changed: () => send({ kind: 'changed' }),
+      progress: (progress) => send({ kind: 'progress', progress }),
+      activity: (activity) => send({ kind: 'activity', ...activity }),
+    },
     resourcesDir,
     env: process.env,
     watch: true,

@@ -1,0 +1,5 @@
+export interface AuditApi {}
+
+export interface AuditActivities {
+  autopilot: object;
+}

@@ -1,0 +1,5 @@
+export interface PlaygroundApi {}
+
+export interface PlaygroundActivities {
+  playground: object;
+}

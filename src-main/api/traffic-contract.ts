@@ -1,0 +1,5 @@
+export interface TrafficApi {}
+
+export interface TrafficActivities {
+  import: object;
+}

@@ -1,0 +1,4 @@
+import type { Command } from 'commander';
+import type { Host } from './host';
+
+export function addTrafficCommands(_program: Command, _host: Host): void {}
