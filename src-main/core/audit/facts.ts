@@ -26,6 +26,8 @@ export interface CallFacts {
 export interface TraceFacts {
   calls: CallFacts[];
   skills: string[];
+  /** By tool name, over every context. */
+  tools: Record<string, { calls: number; errors: number }>;
 }
 
 function repeatedLookups(events: readonly TraceEvent[]): Set<ToolEvent> {
@@ -68,7 +70,17 @@ export function factsOf(events: readonly TraceEvent[]): TraceFacts {
       tools: unique(tools.map(({ name }) => name)),
     };
   };
+  const byTool = groupBy(
+    events.filter((event) => event.kind === 'tool'),
+    ({ name }) => name,
+  );
   return {
+    tools: Object.fromEntries(
+      [...byTool].map(([name, uses]) => [
+        name,
+        { calls: uses.length, errors: uses.filter(({ isError }) => isError).length },
+      ]),
+    ),
     calls: calls.map(describe),
     skills: unique(events.flatMap((event) => (event.kind === 'skill' ? [event.name] : []))),
   };
