@@ -7,6 +7,7 @@ import { listNames } from '../text';
 import type { BoundaryLine, ChangeOf, ChangeResult } from './change';
 import { appendParagraph, Draft } from './editing/draft';
 import { setField } from './editing/frontmatter-edits';
+import { removeFromManifest } from './editing/manifest-edits';
 import { findSubagent } from './find-agent';
 
 export function completeAsTool(change: ChangeOf<'as-tool'>): ChangeOf<'as-tool'> & { inputs: string[] } {
@@ -47,6 +48,7 @@ export function asTool(project: Project, change: ChangeOf<'as-tool'>): ChangeRes
       `${agent.description}${howToCall} Returns JSON with conclusion, evidence, actions and caveats.`.trim();
     return appendParagraph(setField(text, 'description', description), contractText(inputs));
   });
+  if (agent.handoff) removeFromManifest(project, draft, agent);
 
   const evidence = [{ path: agent.path }];
   const boundary: BoundaryLine[] = [

@@ -82,6 +82,7 @@ export function readAgent(location: Location, file: TreeFile): { agent: Agent | 
     plugin,
     fields,
     loose: location.loose,
+    handoff: false,
     description: textField(fields.description) ?? '',
     body: frontmatter.body,
     tools: 'tools' in fields ? listField(fields.tools) : null,

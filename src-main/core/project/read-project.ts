@@ -4,6 +4,7 @@ import { listNames } from '../text';
 import { findSkill } from './access';
 import { readAgent } from './agents';
 import { locateDefinitions } from './locate';
+import { readManifest } from './manifest';
 import { readMemory } from './memory';
 import { readPlugins } from './plugins';
 import { readServers } from './servers';
@@ -69,12 +70,16 @@ export const readProject = memoize((tree: FileTree): Project => {
   const folded = new Set(skills.map(foldedFrom));
   const agents = found.filter((agent) => !agent.loose || !folded.has(agent.name));
   tellNamesakesApart(agents, diagnostics);
+  const manifest = readManifest(tree, diagnostics);
+  for (const agent of agents) agent.handoff = manifest?.agents?.[agent.callName]?.handoff ?? false;
   const settings = readSettings(tree, diagnostics);
   const project: Project = {
     tree,
     agents,
     skills,
     plugins,
+    tools: [],
+    command: manifest?.command ?? null,
     diagnostics,
     memory: readMemory(tree, paths, diagnostics),
     servers: readServers(tree, plugins, agents, diagnostics),

@@ -47,6 +47,8 @@ export interface Agent extends Definition {
   loads: boolean;
   /** It lies where Claude Code does not look, as in a plain collection of agent files. */
   loose: boolean;
+  /** It takes over the conversation and talks to the user itself, where others report to their caller. */
+  handoff: boolean;
 }
 
 export interface Skill extends Definition {
@@ -88,6 +90,14 @@ export interface MemoryFile {
   text: string;
 }
 
+/** A tool that the user's own program answers, as the manifest defines it. Tool lists hold its plain name. */
+export interface ToolDefinition {
+  name: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
+  path: string;
+}
+
 export interface Project {
   tree: FileTree;
   /** The `CLAUDE.md` files that every context starts with, imports included. */
@@ -96,6 +106,9 @@ export interface Project {
   /** Skills and commands. */
   skills: Skill[];
   servers: McpServer[];
+  tools: ToolDefinition[];
+  /** The arguments that start the user's own program, from the manifest. */
+  command: string[] | null;
   plugins: Plugin[];
   /** The agent that the `agent` setting makes the main loop. */
   mainAgent: Agent | null;

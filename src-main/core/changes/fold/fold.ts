@@ -19,6 +19,7 @@ import { type Evidence, rewriteTextCalls } from '../callers/text-calls';
 import type { BoundaryLine, ChangeOf, ChangeResult } from '../change';
 import { Draft } from '../editing/draft';
 import { renderFields } from '../editing/frontmatter-edits';
+import { removeFromManifest } from '../editing/manifest-edits';
 import { trimBlankLines } from '../editing/markdown';
 import { moveOwnership } from '../editing/owner-edits';
 import { findSubagent } from '../find-agent';
@@ -101,6 +102,7 @@ export function fold(project: Project, change: ChangeOf<'fold'>): ChangeResult {
   const calls = rewriteTextCalls(project, draft, [agent], asSkill(place.callName));
   const wiring = rewriteConfigCalls({ project, draft, agents: [agent], successor });
   draft.remove(agent.path);
+  removeFromManifest(project, draft, agent);
 
   const ownTools = workingTools(project, agent).map((tool) => {
     const server = parseMcpName(tool)?.server ?? '';

@@ -16,6 +16,7 @@ import { rewriteReferences, rewriteTextCalls } from '../callers/text-calls';
 import type { ChangeOf, ChangeResult } from '../change';
 import { Draft } from '../editing/draft';
 import { renderFields } from '../editing/frontmatter-edits';
+import { removeFromManifest, setInManifest } from '../editing/manifest-edits';
 import { moveOwnership } from '../editing/owner-edits';
 import { findSubagent } from '../find-agent';
 import { mergeFields } from './merge-fields';
@@ -91,6 +92,8 @@ export function merge(project: Project, request: ChangeOf<'merge'>): ChangeResul
     path,
     withLineEnding(`---\n${frontmatter}---\n\n${prompt}\n`, lineEndingOf(textAt(project.tree, first.path) ?? '')),
   );
+  for (const member of members) removeFromManifest(project, draft, member);
+  if (members.some(({ handoff }) => handoff)) setInManifest(draft, ['agents', callName], { handoff: true });
   updateManifests(project, draft, paths, { kind: 'agent', path });
   moveOwnership(project.tree, draft, { from: paths, to: path, owners: owner?.split(/ +/) ?? [] });
 
