@@ -48,7 +48,7 @@ export interface Agent extends Definition {
   /** It lies where Claude Code does not look, as in a plain collection of agent files. */
   loose: boolean;
   /** It takes over the conversation and talks to the user itself, where others report to their caller. */
-  handoff: boolean;
+  handoff?: boolean;
 }
 
 export interface Skill extends Definition {
