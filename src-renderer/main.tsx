@@ -3,7 +3,11 @@ import './ui/tokens.css';
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/app';
+import { listenForShortcuts } from './shell/shortcuts';
 import { connect } from './state/workspace';
+import { language } from './ui/i18n';
 
+document.documentElement.lang = language;
+listenForShortcuts();
 void connect();
 createRoot(document.getElementById('root')!).render(<App />);

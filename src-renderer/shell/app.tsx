@@ -15,9 +15,11 @@ import { PlaygroundScreen } from '../playground/playground-screen';
 import { Welcome } from '../welcome/welcome';
 import { CrashNote } from './crash-note';
 import { Dialogs } from './dialogs';
+import { FeatureCommands } from './offered-commands';
 import { StatusBar } from './status-bar';
 import { Toasts } from './toasts';
 import { TopBar } from './top-bar';
+import { useWindowCommands } from './window-commands';
 
 const SCREENS: Record<Screen, ComponentType> = {
   canvas: CanvasScreen,
@@ -36,6 +38,7 @@ function Workbench(): ReactNode {
   const Shown = SCREENS[screen];
   return (
     <div className="workbench">
+      <FeatureCommands />
       <TopBar />
       <PlanRail />
       <main>
@@ -49,6 +52,7 @@ function Workbench(): ReactNode {
 }
 
 export function App(): ReactNode {
+  useWindowCommands();
   const isStarting = useWorkspace((workspace) => workspace.isStarting);
   const dir = useWorkspace((workspace) => workspace.project?.dir);
   return (

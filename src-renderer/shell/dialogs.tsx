@@ -12,6 +12,8 @@ import { useView } from '../state/view';
 import { DraftDialog } from '../tasks/draft-dialog';
 import { ReviewDialog } from '../tasks/review-dialog';
 import { TaskDialog } from '../tasks/task-dialog';
+import { Palette } from './palette';
+import { ShortcutsSheet } from './shortcuts-sheet';
 
 // CodeMirror is as large as the rest of the window together.
 const EditDialog = lazy(async () => ({ default: (await import('../changes/edit-dialog')).EditDialog }));
@@ -21,6 +23,10 @@ export function Dialogs(): ReactNode {
   switch (dialog?.kind) {
     case undefined:
       return null;
+    case 'palette':
+      return <Palette />;
+    case 'shortcuts':
+      return <ShortcutsSheet />;
     case 'settings':
       return <SettingsDialog />;
     case 'servers':

@@ -3,7 +3,8 @@ import type { ReactNode } from 'react';
 import { BASELINE } from '../../src-main/api/contract';
 import { selectStep, useView } from '../state/view';
 import { useProject, useSelectedStep } from '../state/workspace';
-import { count, sourceLabel } from '../ui/format';
+import { count } from '../ui/format';
+import { ModelMenu } from './model-menu';
 
 function showLoadReport(): void {
   selectStep(BASELINE);
@@ -11,7 +12,7 @@ function showLoadReport(): void {
 }
 
 export function StatusBar(): ReactNode {
-  const { dir, canUndoApply, diagnostics, problems, source } = useProject();
+  const { dir, canUndoApply, diagnostics, problems } = useProject();
   const { counts } = useSelectedStep();
   const findings = diagnostics.length + problems.length;
   return (
@@ -33,7 +34,7 @@ export function StatusBar(): ReactNode {
       <span className="push">
         {count(counts.agents, 'subagent')} · {count(counts.skills, 'skill')} · {count(counts.servers, 'MCP server')}
       </span>
-      <span className="status-source">{sourceLabel(source)}</span>
+      <ModelMenu />
     </footer>
   );
 }

@@ -16,7 +16,7 @@ export type Screen =
   | 'export';
 
 export type OpenDialog =
-  | { kind: 'settings' | 'servers' | 'apply' | 'draft-tasks' }
+  | { kind: 'palette' | 'shortcuts' | 'settings' | 'servers' | 'apply' | 'draft-tasks' }
   | { kind: 'run'; options: RunOptions }
   | { kind: 'merge'; agents: string[] }
   | { kind: 'as-tool' | 'keep' | 'make-tools'; agent: string; name: string }
@@ -86,12 +86,16 @@ export function closeDialog(): void {
   useView.setState({ dialog: null });
 }
 
+export function showProblem(error: unknown): void {
+  useView.setState({ problem: problemOf(error) });
+}
+
 /** Runs an action that has no place of its own to show a failure. */
 export async function attempt(action: () => Promise<unknown>): Promise<void> {
   useView.setState({ problem: null, notice: null });
   try {
     await action();
   } catch (error) {
-    useView.setState({ problem: problemOf(error) });
+    showProblem(error);
   }
 }

@@ -1,6 +1,7 @@
 import './badge.css';
 import { ArrowDown, ArrowUp, Check, X, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { t } from './i18n';
 
 export type Tone = 'plain' | 'accent' | 'better' | 'worse' | 'unclear';
 
@@ -22,23 +23,23 @@ export function Badge({
 }
 
 export const OUTCOMES = {
-  holds: { word: 'Holds', tone: 'better', icon: Check },
-  worse: { word: 'Worse', tone: 'worse', icon: ArrowDown },
-  unclear: { word: 'Unclear', tone: 'unclear', icon: undefined },
-  better: { word: 'Better', tone: 'better', icon: ArrowUp },
-  faster: { word: 'Faster', tone: 'better', icon: ArrowDown },
-  slower: { word: 'Slower', tone: 'worse', icon: ArrowUp },
-  cheaper: { word: 'Cheaper', tone: 'better', icon: ArrowDown },
-  dearer: { word: 'Dearer', tone: 'worse', icon: ArrowUp },
-  higher: { word: 'Higher', tone: 'plain', icon: ArrowUp },
-  lower: { word: 'Lower', tone: 'plain', icon: ArrowDown },
-  same: { word: 'Same', tone: 'plain', icon: undefined },
-  unrun: { word: 'Not run', tone: 'plain', icon: undefined },
-  pass: { word: 'Pass', tone: 'better', icon: Check },
-  fail: { word: 'Fail', tone: 'worse', icon: X },
-  kept: { word: 'Kept', tone: 'plain', icon: undefined },
-  changed: { word: 'Changed', tone: 'plain', icon: undefined },
-  lost: { word: 'Lost', tone: 'worse', icon: ArrowDown },
+  holds: { word: t('Holds'), tone: 'better', icon: Check },
+  worse: { word: t('Worse'), tone: 'worse', icon: ArrowDown },
+  unclear: { word: t('Unclear'), tone: 'unclear', icon: undefined },
+  better: { word: t('Better'), tone: 'better', icon: ArrowUp },
+  faster: { word: t('Faster'), tone: 'better', icon: ArrowDown },
+  slower: { word: t('Slower'), tone: 'worse', icon: ArrowUp },
+  cheaper: { word: t('Cheaper'), tone: 'better', icon: ArrowDown },
+  dearer: { word: t('Dearer'), tone: 'worse', icon: ArrowUp },
+  higher: { word: t('Higher'), tone: 'plain', icon: ArrowUp },
+  lower: { word: t('Lower'), tone: 'plain', icon: ArrowDown },
+  same: { word: t('Same'), tone: 'plain', icon: undefined },
+  unrun: { word: t('Not run'), tone: 'plain', icon: undefined },
+  pass: { word: t('Pass'), tone: 'better', icon: Check },
+  fail: { word: t('Fail'), tone: 'worse', icon: X },
+  kept: { word: t('Kept'), tone: 'plain', icon: undefined },
+  changed: { word: t('Changed'), tone: 'plain', icon: undefined },
+  lost: { word: t('Lost'), tone: 'worse', icon: ArrowDown },
 } as const;
 
 export type Outcome = keyof typeof OUTCOMES;

@@ -4,7 +4,9 @@ import type { ReactNode } from 'react';
 import { useAction } from '../state/use-action';
 import { closeDialog } from '../state/view';
 import { Button } from './controls';
+import { t } from './i18n';
 import { ProblemNote } from './notes';
+import { useReturnFocus } from './use-return-focus';
 
 interface DialogProps {
   title: string;
@@ -16,25 +18,38 @@ interface DialogProps {
   submit?: { label: string; action: () => unknown; disabled?: boolean; staysOpen?: boolean };
   /** Further controls, at the start of the footer. */
   footer?: ReactNode;
+  /** For a dialog that is kept in a component's own state. */
+  onClose?: () => void;
   children?: ReactNode;
 }
 
-export function Dialog({ title, description, wide, hasUnsavedWork, submit, footer, children }: DialogProps): ReactNode {
+export function Dialog({
+  title,
+  description,
+  wide,
+  hasUnsavedWork,
+  submit,
+  footer,
+  onClose = closeDialog,
+  children,
+}: DialogProps): ReactNode {
   const { perform, isBusy, problem } = useAction();
+  const returnFocus = useReturnFocus();
 
   async function finish(): Promise<void> {
     await submit?.action();
-    if (!submit?.staysOpen) closeDialog();
+    if (!submit?.staysOpen) onClose();
   }
 
   return (
-    <Radix.Root open onOpenChange={closeDialog}>
+    <Radix.Root open onOpenChange={() => onClose()}>
       <Radix.Portal>
         <Radix.Overlay className="dialog-overlay" />
         {/* A stray click outside must not discard what was typed. */}
         <Radix.Content
           className="dialog card"
           data-wide={wide}
+          onCloseAutoFocus={returnFocus}
           onEscapeKeyDown={(event) => hasUnsavedWork && event.preventDefault()}
           onInteractOutside={(event) => event.preventDefault()}
         >
@@ -52,12 +67,12 @@ export function Dialog({ title, description, wide, hasUnsavedWork, submit, foote
             <ProblemNote problem={problem} />
             <footer className="row">
               {footer}
-              <Button className="push" onClick={closeDialog}>
-                {submit ? 'Cancel' : 'Close'}
+              <Button className="push" onClick={() => onClose()}>
+                {submit ? t('Cancel') : t('Close')}
               </Button>
               {submit && (
                 <Button look="primary" type="submit" disabled={isBusy || submit.disabled}>
-                  {isBusy ? 'Working…' : submit.label}
+                  {isBusy ? t('Working…') : submit.label}
                 </Button>
               )}
             </footer>

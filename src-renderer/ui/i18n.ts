@@ -3,7 +3,7 @@ import { createInstance } from 'i18next';
 /** Each feature keeps its own translations, keyed by the English text. */
 const CHINESE = import.meta.glob<Record<string, string>>('../*/zh.json', { eager: true, import: 'default' });
 
-export const language = /^zh\b/i.test(navigator.language) ? 'zh-CN' : 'en';
+export const language = /^zh\b/i.test(globalThis.navigator?.language ?? '') ? 'zh-CN' : 'en';
 
 const i18n = createInstance({
   lng: language,

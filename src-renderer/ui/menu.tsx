@@ -1,30 +1,68 @@
 import './menu.css';
-import { DropdownMenu } from 'radix-ui';
+import { ContextMenu as RadixContext, DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { Keys } from './keys';
 
 export interface MenuItem {
   label: string;
   onSelect: () => unknown;
   disabled?: boolean;
+  /** The shortcut to show beside it. */
+  keys?: string;
 }
 
-/** The child is the button that opens it. Items that are false are left out. */
-export function Menu({ items, children }: { items: (MenuItem | false)[]; children: ReactNode }): ReactNode {
+interface MenuProps {
+  /** Items that are false are left out. */
+  items: (MenuItem | 'separator' | false)[];
+  children: ReactNode;
+}
+
+function Items({
+  items,
+  kit,
+}: Pick<MenuProps, 'items'> & { kit: typeof DropdownMenu | typeof RadixContext }): ReactNode {
+  return items.map((item, index) =>
+    item === 'separator' ? (
+      <kit.Separator key={index} />
+    ) : (
+      item && (
+        <kit.Item key={index} className="row" disabled={item.disabled} onSelect={item.onSelect}>
+          <span className="clip grow">{item.label}</span>
+          {item.keys && (
+            <span aria-hidden>
+              <Keys keys={item.keys} />
+            </span>
+          )}
+        </kit.Item>
+      )
+    ),
+  );
+}
+
+/** The child is the button that opens it. */
+export function Menu({ items, children }: MenuProps): ReactNode {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content className="menu card" align="start" sideOffset={4} collisionPadding={8}>
-          {items.map(
-            (item) =>
-              item && (
-                <DropdownMenu.Item key={item.label} className="clip" disabled={item.disabled} onSelect={item.onSelect}>
-                  {item.label}
-                </DropdownMenu.Item>
-              ),
-          )}
+          <Items items={items} kit={DropdownMenu} />
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu.Root>
+  );
+}
+
+/** Opens on a right click in its one child element, or on the Menu key while the focus is there. */
+export function ContextMenu({ items, children }: MenuProps): ReactNode {
+  return (
+    <RadixContext.Root modal={false}>
+      <RadixContext.Trigger asChild>{children}</RadixContext.Trigger>
+      <RadixContext.Portal>
+        <RadixContext.Content className="menu card" collisionPadding={8}>
+          <Items items={items} kit={RadixContext} />
+        </RadixContext.Content>
+      </RadixContext.Portal>
+    </RadixContext.Root>
   );
 }

@@ -2,7 +2,10 @@ import './notes.css';
 import { CircleAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Problem } from '../../src-main/api/contract';
+import { refresh } from '../state/workspace';
+import { Button } from './controls';
 import { location } from './format';
+import { t } from './i18n';
 
 /** The engine's sentences mark names with backticks. Nothing else in them is markup. */
 export function Prose({ text }: { text: string }): ReactNode {
@@ -58,6 +61,20 @@ export function Empty({ title, text, children }: { title: string; text: string; 
       <h2>{title}</h2>
       <p className="muted">{text}</p>
       <div className="row">{children}</div>
+    </div>
+  );
+}
+
+/** Stands in for a view that has not arrived: why it failed, or else that it is on its way. */
+export function Pending({ problem }: { problem?: Problem | null }): ReactNode {
+  if (!problem) return <output className="empty muted pending">{t('Loading…')}</output>;
+  return (
+    <div className="page">
+      <ProblemNote problem={problem}>
+        <Button small onClick={refresh}>
+          {t('Try again')}
+        </Button>
+      </ProblemNote>
     </div>
   );
 }
