@@ -24,7 +24,7 @@ function usePlanCommands(): Command[] {
       run: () => askToRun(step),
     },
     { id: 'plan.undo', group, title: t('Undo the last plan edit'), keys: 'mod+z', run: undo },
-    { id: 'plan.redo', group, title: t('Redo the last plan edit'), keys: 'mod+shift+z', run: redo },
+    { id: 'plan.redo', group, title: t('Redo the last plan edit'), keys: ['mod+shift+z', 'mod+y'], run: redo },
     { id: 'plan.earlier', group, title: t('Show the earlier variant'), keys: '[', ...neighbour(-1) },
     { id: 'plan.later', group, title: t('Show the later variant'), keys: ']', ...neighbour(1) },
     {

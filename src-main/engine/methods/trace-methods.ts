@@ -1,0 +1,6 @@
+import type { TraceApi } from '../../api/contract';
+import type { MethodContext } from './open-project';
+
+export function traceMethods(_context: MethodContext): TraceApi {
+  return {};
+}
