@@ -81,7 +81,9 @@ async function askModel(context: Context): Promise<{ reply: ModelReply; event: M
     effort,
     messages: [...context.messages],
     maxTokens: run.setup.budgets.outputTokens,
+    onText: run.setup.onText?.bind(null, event.id),
   };
+  event.sent = run.requests.record(event.id, request);
   const reply = await run.setup.world.host.callModel(request);
   const { content, ...figures } = reply;
   run.charge(reply);

@@ -54,9 +54,11 @@ export function agentTool(agents: Pick<Agent, 'callName' | 'description'>[]): An
   );
 }
 
+export function listingEntryOf({ callName, description, fields }: Skill): string {
+  return `- ${callName}: ${shorten(oneLine(`${description} ${textField(fields.when_to_use) ?? ''}`), LONGEST_LISTING)}`;
+}
+
 export function skillTool(skills: Skill[]): Anthropic.Tool {
-  const entryOf = ({ callName, description, fields }: Skill): string =>
-    `- ${callName}: ${shorten(oneLine(`${description} ${textField(fields.when_to_use) ?? ''}`), LONGEST_LISTING)}`;
-  const description = `Loads a skill's instructions. Load one before doing work that it covers. Skills:\n${skills.map(entryOf).join('\n')}`;
+  const description = `Loads a skill's instructions. Load one before doing work that it covers. Skills:\n${skills.map(listingEntryOf).join('\n')}`;
   return define('Skill', description, ['skill'], { skill: text, args: text });
 }

@@ -38,6 +38,7 @@ export const GENERAL_PURPOSE: Agent = {
   skills: [],
   loads: true,
   loose: false,
+  handoff: false,
 };
 
 export function describeContext(

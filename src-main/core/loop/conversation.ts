@@ -17,7 +17,7 @@ async function expandCommand(context: Context, turn: string): Promise<string> {
 /** Plays a task's turns through the main loop. A run that reaches a limit ends with a stop event. */
 export async function runConversation(
   setup: RunSetup,
-  { turns, customer, time }: Pick<Task, 'turns' | 'customer' | 'time'>,
+  { customer, time }: Pick<Task, 'customer' | 'time'>,
 ): Promise<TraceEvent[]> {
   const run = new RunState(setup);
   const spec = setup.contexts(mainHolder(setup.project), true);
@@ -25,7 +25,7 @@ export async function runConversation(
   const system = [...spec.system, ...circumstances.flatMap((text) => (text ? [{ type: 'text' as const, text }] : []))];
   const main = openContext(run, { ...spec, system }, setup.model, null, 0);
   try {
-    for (const text of turns) {
+    for (let text; (text = await setup.user.nextTurn()) !== null;) {
       run.note({ kind: 'user', parent: null, text });
       main.turns = 0;
       await answer(main, await expandCommand(main, text), runTool);

@@ -8,6 +8,8 @@ export interface ModelRequest {
   messages: Anthropic.MessageParam[];
   maxTokens: number;
   effort?: string;
+  /** Told the whole text so far whenever it grows. A retry starts it again. */
+  onText?: (text: string) => void;
 }
 
 export interface ModelReply {

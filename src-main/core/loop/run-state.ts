@@ -1,3 +1,5 @@
+import { RequestLog } from '../trace/requests';
+import type { User } from './user';
 import type { Project } from '../project/types';
 import type { StopEvent, TraceEvent } from '../trace/events';
 import type { ContextLookup } from './contexts';
@@ -13,6 +15,9 @@ export interface RunSetup {
   budgets: Budgets;
   /** Told when an event begins and when it ends. */
   observe?: (event: TraceEvent, isOpen: boolean) => void;
+  /** Told the whole text so far of a model event that is still open. */
+  onText?: (eventId: number, text: string) => void;
+  user: User;
 }
 
 /** Ends a context that cannot go on. A budget's stop ends the whole run, and any other only a subagent. */
@@ -33,6 +38,7 @@ type Unplaced<Event> = Event extends TraceEvent ? Omit<Event, 'id' | 'start' | '
 export class RunState {
   readonly setup: RunSetup;
   readonly events: TraceEvent[] = [];
+  readonly requests = new RequestLog();
   private readonly origin: number;
   private readonly used = { turns: 0, tokens: 0, costUsd: 0 };
 
@@ -54,6 +60,7 @@ export class RunState {
 
   end<Event extends TraceEvent>(event: Event, fields: Partial<Event> = {}): void {
     Object.assign(event, fields, { end: this.elapsed() });
+    if ('result' in event) this.requests.noteResult(event.id, event.result);
     this.setup.observe?.(event, false);
   }
 

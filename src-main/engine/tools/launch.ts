@@ -41,8 +41,8 @@ export function fingerprintOf({ entry, plugin }: McpServer): string {
   return digest([entry, plugin?.root]);
 }
 
-function quoted(word: string): string {
-  return /^[\w@%+=:,./${}-]+$/.test(word) ? word : JSON.stringify(word);
+export function commandLine(words: readonly string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./${}-]+$/.test(word) ? word : JSON.stringify(word))).join(' ');
 }
 
 export function describeServer(server: McpServer, marks: TrustMarks | undefined): ServerTrust {
@@ -50,7 +50,7 @@ export function describeServer(server: McpServer, marks: TrustMarks | undefined)
   const secrets = findSecrets([server]);
   return {
     name: server.name,
-    command: mask(type === 'stdio' ? [command, ...args].map(quoted).join(' ') : url, secrets),
+    command: mask(type === 'stdio' ? commandLine([command, ...args]) : url, secrets),
     environment: Object.entries({ ...env, ...headers }).map(([name, value]) => mask(`${name}=${value}`, secrets)),
     file: server.path,
     fingerprint: fingerprintOf(server),
@@ -60,23 +60,33 @@ export function describeServer(server: McpServer, marks: TrustMarks | undefined)
   };
 }
 
-/** The entry as it is started from `folder`: with the user's environment, less anything that holds the key. */
+/** The user's environment, less anything that holds the key, with Claude Code's variables for a project in `folder`. */
+export function childEnvironment(
+  userEnv: NodeJS.ProcessEnv,
+  apiKey: string | null,
+  folder: string,
+  pluginRoot = '',
+): Record<string, string> {
+  const holdsKey = (value: string): boolean =>
+    apiKey !== null && (value.trim() === apiKey || (apiKey.length >= 12 && value.includes(apiKey)));
+  const inherited = Object.entries(userEnv).filter(
+    (pair): pair is [string, string] => pair[1] !== undefined && !MODEL_CREDENTIAL.test(pair[0]) && !holdsKey(pair[1]),
+  );
+  return {
+    ...Object.fromEntries(inherited),
+    CLAUDE_PROJECT_DIR: folder,
+    CLAUDE_PLUGIN_ROOT: `${folder}/${pluginRoot}`.replace(/\/$/, ''),
+  };
+}
+
+/** The entry as it is started from `folder`. */
 export function launchEntry(
   server: McpServer,
   folder: string,
   userEnv: NodeJS.ProcessEnv,
   apiKey: string | null,
 ): ServerEntry {
-  const holdsKey = (value: string): boolean =>
-    apiKey !== null && (value.trim() === apiKey || (apiKey.length >= 12 && value.includes(apiKey)));
-  const inherited = Object.entries(userEnv).filter(
-    (pair): pair is [string, string] => pair[1] !== undefined && !MODEL_CREDENTIAL.test(pair[0]) && !holdsKey(pair[1]),
-  );
-  const places = {
-    CLAUDE_PROJECT_DIR: folder,
-    CLAUDE_PLUGIN_ROOT: `${folder}/${server.plugin?.root ?? ''}`.replace(/\/$/, ''),
-  };
-  const variables = { ...Object.fromEntries(inherited), ...places };
+  const variables = childEnvironment(userEnv, apiKey, folder, server.plugin?.root);
   const entry = expandEntry(server.entry, variables);
   return { ...entry, env: { ...variables, ...entry.env } };
 }

@@ -1,15 +1,13 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { ServerTrust } from '../../api/contract';
 import type { Variant } from '../../core/changes/plan';
-import { LoopfoldError } from '../../core/problem';
 import type { McpServer } from '../../core/project/types';
-import { listNames } from '../../core/text';
 import type { Workspace } from '../workspace/workspace';
-import { describeServer, fingerprintOf, launchEntry, serversInUse } from './launch';
+import { fingerprintOf, launchEntry, serversInUse } from './launch';
 import type { ListedTool, McpConnection } from './mcp-connection';
 import { serverFolder } from './server-folder';
+import { refuseUntrusted, trustOf } from './trust';
 
 export interface StartedServer {
   server: McpServer;
@@ -17,25 +15,7 @@ export interface StartedServer {
   tools: ListedTool[];
 }
 
-/** Each distinct server of these variants, with what the user has said of it. */
-export function trustOf(workspace: Workspace, variants: readonly Variant[]): ServerTrust[] {
-  const { trusted } = workspace.record.read();
-  const servers = new Map(
-    variants.flatMap(({ project }) => serversInUse(project)).map((server) => [fingerprintOf(server), server]),
-  );
-  return [...servers].map(([fingerprint, server]) => describeServer(server, trusted[fingerprint]));
-}
-
-export function requireTrust(workspace: Workspace, variants: readonly Variant[]): void {
-  const untrusted = trustOf(workspace, variants).filter(({ trusted }) => !trusted);
-  if (untrusted.length === 0) return;
-  throw new LoopfoldError({
-    code: 'untrusted',
-    message: `This would start MCP servers that you have not trusted: ${listNames(untrusted.map(({ command }) => command))}.`,
-    file: untrusted[0]?.file,
-    nextStep: 'Read those commands. If you trust them, say so in the window or pass --trust.',
-  });
-}
+export { requireTrust, trustOf } from './trust';
 
 /** The servers and scratch files of one piece of work. Closing it ends them all. */
 export class ServerPool {
@@ -57,7 +37,7 @@ export class ServerPool {
   /** Variants whose servers are the same share them. */
   async start(variant: Variant): Promise<StartedServer[]> {
     const { dir, baseline, user } = this.workspace;
-    requireTrust(this.workspace, [variant]);
+    refuseUntrusted(trustOf(this.workspace, [variant], { tasks: [] }).filter(({ kind }) => kind === 'server'));
     const servers = serversInUse(variant.project);
     if (servers.length === 0) return [];
     const { McpConnection: Connection } = await import('./mcp-connection');

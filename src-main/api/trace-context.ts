@@ -1,0 +1,2 @@
+// The window works this out from a trace that it already has.
+export { contextAt, type ModelContext } from '../core/trace/requests';
