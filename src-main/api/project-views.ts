@@ -50,8 +50,30 @@ export interface StepView {
   stale: boolean;
 }
 
+/** Where a node is drawn. A node that a change makes takes over the place of the subagent that it was. */
+export interface Place {
+  id: string;
+  /** Of the node that first stood there. */
+  kind: NodeKind;
+  name: string;
+  /** How many calls away from the main loop that node was. */
+  depth: number;
+  /** The step that brought it, counting the baseline as 0. */
+  since: number;
+  plugin: string | null;
+  folder: string | null;
+  owner: string | null;
+}
+
+/** `computed` is code that would have to run to be read, and `user` lies in the user's own `.claude` folder. */
+export type NodeOrigin = 'file' | 'code' | 'computed' | 'manifest' | 'user' | 'traffic';
+
 export interface NodeView {
   id: NodeId;
+  /** What traces call it. Null for an agent that no run can call. */
+  tracedAs: NodeId | null;
+  place: Place;
+  origin: NodeOrigin;
   kind: NodeKind;
   name: string;
   /** For an agent: what to pass as `agent` in a change. */
@@ -72,20 +94,24 @@ export interface NodeView {
   figures: Figures | null;
   /** This variant minus the one before, on the tasks that reached the node, or what it was, in both. */
   delta: Omit<Figures, 'runs'> | null;
-  /** What the delta compares with, where that had another name or kind, such as "subagent returns". */
-  comparedWith: string | null;
+  /** The subagents that the delta compares with, where the node had another name or kind. */
+  comparedWith: string[] | null;
   /** The share of runs that used it, each task counting alike. Null before any run. */
   share: number | null;
   /** Failed runs that skipped it, on tasks where the variant before always used it. */
   skippedInFailures: number;
+  /** The share of imported conversations that used it, or the subagents that it came from. Null without traffic. */
+  traffic: number | null;
 }
 
 export interface EdgeView extends Edge {
   /** Calls seen in this variant's runs. Null before any run. */
   calls: number | null;
+  /** Calls seen in imported traffic, and the conversations that held them. */
+  traffic: { calls: number; conversations: number } | null;
   isNew: boolean;
-  /** Such as "New: get_order". */
-  label: string | null;
+  /** Short names of the server's tools that this variant's change gave the main loop. */
+  toolsGained: string[];
 }
 
 export interface BoundaryLineView extends BoundaryLine {
@@ -101,6 +127,10 @@ export interface VariantView {
   previousId: string | null;
   nodes: NodeView[];
   edges: EdgeView[];
+  /** Places that earlier variants filled. They stay empty, so that the other nodes need not move. */
+  vacated: Place[];
+  /** `unaided` is the share of conversations in which the main loop called no subagent. */
+  traffic: { conversations: number; unaided: number } | null;
   /** The main loop's estimated first request. MCP definitions count once a run has listed them. */
   context: ContextSize & { toolCount: number; complete: boolean };
   boundary: BoundaryLineView[];

@@ -46,7 +46,7 @@ export function toFlowEdges({ edges }: VariantView, layout: Layout, selectedIds:
       route: routes[index]!,
       width: THINNEST + ((THICKEST - THINNEST) * (edge.calls ?? 0)) / mostCalls,
       label:
-        edge.label ??
+        (edge.toolsGained[0] && `New: ${edge.toolsGained[0]}`) ||
         (edge.calls && (edge.from === 'main' || isSelected(edge.from)) ? count(edge.calls, 'call') : null),
     },
   }));

@@ -23,12 +23,7 @@ function Remark({ node }: { node: NodeView }): ReactNode {
   if (!node.loads) return <small className="worse">Does not load</small>;
   if (node.skippedInFailures > 0)
     return <small className="worse clip">Skipped in {count(node.skippedInFailures, 'failure')}</small>;
-  if (node.comparedWith && node.delta)
-    return (
-      <small className="clip" title={node.comparedWith}>
-        vs {node.comparedWith}
-      </small>
-    );
+  if (node.comparedWith && node.delta) return <small className="clip">vs {node.comparedWith}</small>;
   return node.share ? <small>Used in {percent(node.share)} of runs</small> : null;
 }
 

@@ -9,7 +9,6 @@ import { Tour } from '../tour/tour';
 import { IconButton } from '../ui/controls';
 import { dollars, modelLabel, sourceLabel } from '../ui/format';
 import { Menu } from '../ui/menu';
-import { useKeys } from '../ui/use-keys';
 import { NextSteps } from './next-steps';
 import { PlanStep } from './plan-step';
 
@@ -41,11 +40,6 @@ function Spend(): ReactNode {
 export function PlanRail(): ReactNode {
   const { steps, canUndo, canRedo, isSample, source } = useProject();
   const showsTour = useView((view) => view.showsTour);
-  useKeys({
-    'mod+z': () => canUndo && undo(),
-    'mod+shift+z': () => canRedo && redo(),
-    'mod+y': () => canRedo && redo(),
-  });
 
   return (
     <aside className="rail" aria-label="Plan">

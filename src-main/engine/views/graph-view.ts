@@ -12,11 +12,12 @@ import { ownersOf } from '../../core/project/owners';
 import { requiredInputs } from '../../core/project/tool-contract';
 import { parseMcpName, shortToolName } from '../../core/project/tool-names';
 import type { Agent, Project } from '../../core/project/types';
-import { listWords } from '../../core/text';
 import type { Scoreboard } from '../evals/scoreboard';
 import { hasRuns } from '../evals/standings';
 import { describeServer } from '../tools/launch';
 import { nodeFigures, UNREACHED } from './node-figures';
+import { placeApart, placesOf } from './places';
+import { pairKey, type TrafficOverlay } from './traffic-overlay';
 
 function keptReasons(variant: Variant): Map<string, NodeView['kept']> {
   return new Map(
@@ -29,40 +30,54 @@ function keptReasons(variant: Variant): Map<string, NodeView['kept']> {
 }
 
 /** Traces know an agent by its call name, and a command as a skill. */
-function traceName(project: Project, node: Pick<NodeView, 'id' | 'kind'>, agent: Agent | undefined): NodeId | null {
-  if (agent && node.kind === 'agent')
-    return callableAgents(project).get(agent.callName) === agent ? nodeId('agent', agent.callName) : null;
-  return node.kind === 'command' ? nodeId('skill', nodeName(node.id)) : node.id;
+function traceName(project: Project, node: NodeId, agent: Agent | undefined): NodeId | null {
+  if (node.startsWith('agent:'))
+    return agent && callableAgents(project).get(agent.callName) === agent ? nodeId('agent', agent.callName) : null;
+  return node.replace(/^command:/, 'skill:');
 }
 
-export function nodeViews(board: Scoreboard, variant: Variant, before: SideRuns | null, after: SideRuns): NodeView[] {
+function reachedIn(side: SideRuns | null): Set<NodeId> {
+  const runs = [...(side?.runs.values() ?? [])].flat();
+  return new Set(runs.flatMap(({ summary }) => [MAIN_NODE, ...summary.hops.map(([, to]) => to)]));
+}
+
+export function nodeViews(
+  board: Scoreboard,
+  before: SideRuns | null,
+  after: SideRuns,
+  traffic: TrafficOverlay,
+): NodeView[] {
+  const { variant } = after;
   const { project, previous } = variant;
   const { model } = board.sourceOf(variant);
   const kept = keptReasons(variant);
   const listed = [...board.mcpTools(variant)];
   const known = previous && new Set([...previous.project.agents, ...previous.project.skills].map(({ path }) => path));
-  const reached = new Set(
-    [...after.runs.values()].flat().flatMap(({ summary }) => [MAIN_NODE, ...summary.hops.map(([, to]) => to)]),
-  );
+  const reached = new Set([...reachedIn(before), ...reachedIn(after)]);
+  const places = placesOf(variant).byNode;
   const unreached = { ...UNREACHED, share: hasRuns(after) ? 0 : null };
 
   const view = (
     node: Pick<NodeView, 'id' | 'kind' | 'name' | 'path' | 'description'> & Partial<NodeView>,
     agent?: Agent,
   ): NodeView => {
-    const traced = traceName(project, node, agent);
-    const wasReached = before !== null && node.kind === 'agent';
+    const traced = traceName(project, node.id, agent);
+    const isNew = node.kind !== 'main' && node.path !== null && known !== null && !known.has(node.path);
     return {
+      tracedAs: traced,
+      place: places.get(node.id) ?? placeApart(node.id, node.kind, node.name),
+      origin: 'file',
+      traffic: traffic.shareOf(node.id),
       agentId: agent?.id ?? null,
       model: agent ? modelOf(agent, model) : null,
       owners: node.path ? ownersOf(project.tree, node.path) : [],
       plugin: agent?.plugin?.name ?? null,
       tools: agent?.tools ?? null,
       loads: agent?.loads ?? true,
-      isNew: node.kind !== 'main' && node.path !== null && known !== null && !known.has(node.path),
+      isNew,
       isTool: agent !== undefined && requiredInputs(agent) !== null,
       kept: kept.get(node.path ?? '') ?? null,
-      ...(traced && (reached.has(traced) || wasReached) ? nodeFigures(traced, before, after) : unreached),
+      ...(traced && (reached.has(traced) || isNew) ? nodeFigures(traced, before, after) : unreached),
       ...node,
     };
   };
@@ -115,10 +130,23 @@ export function nodeViews(board: Scoreboard, variant: Variant, before: SideRuns 
         isNew: previous !== null && !previous.project.servers.some((old) => old.id === id),
       });
     }),
+    ...[...traffic.strangers].map((id) =>
+      view({
+        id,
+        kind: 'agent',
+        name: nodeName(id),
+        path: null,
+        description: '',
+        origin: 'traffic',
+        tracedAs: id,
+        ...(reached.has(id) && nodeFigures(id, before, after)),
+      }),
+    ),
   ];
 }
 
-export function edgeViews(variant: Variant, after: SideRuns, nodes: NodeView[]): EdgeView[] {
+export function edgeViews(after: SideRuns, nodes: NodeView[], traffic: TrafficOverlay): EdgeView[] {
+  const { variant } = after;
   const { project, previous, result } = variant;
   const ids = new Set(nodes.map(({ id }) => id));
   const shown = (traced: NodeId): NodeId => {
@@ -127,18 +155,18 @@ export function edgeViews(variant: Variant, after: SideRuns, nodes: NodeView[]):
   };
   const calls = new Map<string, number>();
   for (const [from, to] of [...after.runs.values()].flat().flatMap(({ summary }) => summary.hops)) {
-    const pair = `${shown(from)}\n${shown(to)}`;
+    const pair = pairKey(shown(from), shown(to));
     calls.set(pair, (calls.get(pair) ?? 0) + 1);
   }
-  const declared = new Map(edgesOf(project).map((edge) => [`${edge.from}\n${edge.to}`, edge]));
+  const declared = new Map(edgesOf(project).map((edge) => [pairKey(edge.from, edge.to), edge]));
   const moved = (node: NodeId): NodeId =>
     node.startsWith('agent:') && !ids.has(node) && nodeAfter(variant, node).startsWith('agent:')
       ? nodeAfter(variant, node)
       : node;
-  const old = previous && new Set(edgesOf(previous.project).map(({ from, to }) => `${moved(from)}\n${moved(to)}`));
+  const old = previous && new Set(edgesOf(previous.project).map(({ from, to }) => pairKey(moved(from), moved(to))));
   const hasAny = hasRuns(after);
 
-  return unique([...declared.keys(), ...calls.keys()]).flatMap((pair) => {
+  return unique([...declared.keys(), ...calls.keys(), ...traffic.links.keys()]).flatMap((pair) => {
     const [from = '', to = ''] = pair.split('\n');
     if (!ids.has(from) || !ids.has(to) || from === to) return [];
     const observedKind = to.startsWith('server:') ? 'uses' : to.startsWith('agent:') ? 'calls' : 'loads';
@@ -152,8 +180,9 @@ export function edgeViews(variant: Variant, after: SideRuns, nodes: NodeView[]):
       {
         ...edge,
         calls: hasAny ? (calls.get(pair) ?? 0) : null,
+        traffic: traffic.links.get(pair) ?? null,
         isNew,
-        label: gained.length > 0 ? `New: ${listWords(gained.map(shortToolName), 1)}` : null,
+        toolsGained: gained.map(shortToolName),
       },
     ];
   });

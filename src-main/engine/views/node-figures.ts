@@ -1,9 +1,9 @@
+import type { CanvasApi, NodeRuns } from '../../api/canvas-contract';
 import type { NodeView } from '../../api/contract';
 import { predecessorsOf } from '../../core/changes/lineage';
 import { roleNode } from '../../core/evals/routes';
 import { figuresOf, type ScoredRun, type SideRuns, taskMean } from '../../core/evals/figures';
 import { nodeName, type NodeId } from '../../core/graph/types';
-import { listWords } from '../../core/text';
 import { usedNode } from '../../core/trace/summary';
 
 type NodeFigures = Pick<NodeView, 'figures' | 'delta' | 'comparedWith' | 'share' | 'skippedInFailures'>;
@@ -68,11 +68,26 @@ export function nodeFigures(node: NodeId, before: SideRuns | null, after: SideRu
     figures,
     share,
     delta,
-    comparedWith: former.includes(node)
-      ? null
-      : `subagent${former.length > 1 ? 's' : ''} ${listWords(former.map(nodeName))}`,
+    comparedWith: former.includes(node) ? null : former.map(nodeName),
     skippedInFailures: node.startsWith('server:')
       ? 0
       : runsSkipping(node, before, after).flatMap(({ skipping }) => skipping).length,
   };
+}
+
+function listRuns({ variant }: SideRuns, byTask: Iterable<[string, ScoredRun[]]>): NodeRuns {
+  const runs = [...byTask].flatMap(([taskId, own]) =>
+    own.map(({ id, at, passed, summary: { latencyMs, costUsd } }) => ({ id, at, passed, taskId, latencyMs, costUsd })),
+  );
+  return { variant: variant.id, runs };
+}
+
+export function runsBehind(
+  node: NodeId,
+  before: SideRuns | null,
+  after: SideRuns,
+): Awaited<ReturnType<CanvasApi['getNodeRuns']>> {
+  const own = runsUsing(after, [node]);
+  const earlier = before && [...runsUsing(before, formerNodes(node, before, after))].filter(([id]) => own.has(id));
+  return { after: listRuns(after, own), before: before && earlier?.length ? listRuns(before, earlier) : null };
 }

@@ -5,14 +5,19 @@ import { currentRule, isRuleWritten } from '../../core/changes/rules';
 import { sum } from '../../core/collections';
 import { namesTool } from '../../core/evals/call-matching';
 import type { ScoredRun, SideRuns } from '../../core/evals/figures';
-import { nodeId } from '../../core/graph/types';
+import { nodeId, type NodeId } from '../../core/graph/types';
 import { describeContext } from '../../core/loop/contexts';
 import { mainHolder, serversOf } from '../../core/project/access';
 import { parseMcpName } from '../../core/project/tool-names';
+import type { Project } from '../../core/project/types';
 import { usedNode } from '../../core/trace/summary';
+import type { Scoreboard } from '../evals/scoreboard';
 import { hasRuns, type Standings } from '../evals/standings';
+import { readTrafficFacts } from '../traffic/facts';
 import { edgeViews, nodeViews } from './graph-view';
-import { runsSkipping } from './node-figures';
+import { runsBehind, runsSkipping } from './node-figures';
+import { placesOf } from './places';
+import { overlayTraffic } from './traffic-overlay';
 
 type Sighting = { taskId: string; skipping: ScoredRun[]; of: number };
 
@@ -62,9 +67,7 @@ export function boundaryViews(standings: Standings, variant: Variant): BoundaryL
   });
 }
 
-function contextView({ board }: Standings, variant: Variant): VariantView['context'] {
-  const { project } = variant;
-  const listed = board.mcpTools(variant);
+export function contextView(project: Project, listed: ReturnType<Scoreboard['mcpTools']>): VariantView['context'] {
   const { size, tools } = describeContext(
     project,
     mainHolder(project),
@@ -81,19 +84,27 @@ function contextView({ board }: Standings, variant: Variant): VariantView['conte
 
 export function describeVariant(standings: Standings, variant: Variant): VariantView {
   const { after, source, stale } = standings.of(variant);
-  const nodes = nodeViews(standings.board, variant, hasRuns(after) ? earlierSide(standings, variant) : null, after);
+  const { board } = standings;
+  const traffic = overlayTraffic(variant, readTrafficFacts(board.workspace));
+  const nodes = nodeViews(board, hasRuns(after) ? earlierSide(standings, variant) : null, after, traffic);
   return {
     id: variant.id,
     title: variant.title,
     previousId: variant.previous?.id ?? null,
     nodes,
-    edges: edgeViews(variant, after, nodes),
-    context: contextView(standings, variant),
+    edges: edgeViews(after, nodes, traffic),
+    vacated: placesOf(variant).vacated,
+    traffic: traffic.totals,
+    context: contextView(variant.project, board.mcpTools(variant)),
     boundary: boundaryViews(standings, variant),
     edits: variant.result?.edits ?? [],
     // Its texts were made for this variant, and would overwrite later changes.
-    followUp: (variant === standings.board.workspace.newest && variant.result?.followUp) || null,
+    followUp: (variant === board.workspace.newest && variant.result?.followUp) || null,
     source: hasRuns(after) ? source : null,
     stale,
   };
+}
+
+export function describeNodeRuns(standings: Standings, variant: Variant, node: NodeId): ReturnType<typeof runsBehind> {
+  return runsBehind(node, earlierSide(standings, variant), standings.of(variant).after);
 }
