@@ -31,9 +31,18 @@ export interface RunOptions {
   maxCostUsd?: number;
   maxTokens?: number;
   fresh?: boolean;
+  /** Lets a check against a git ref hold although tasks were removed or weakened since. */
+  acceptTaskChanges?: boolean;
+}
+
+export interface WeakenedTask {
+  id: string;
+  /** Follows the id: "was removed". */
+  change: string;
 }
 
 export interface ServerTrust {
+  kind?: 'server' | 'hook' | 'first-step' | 'check' | 'program';
   name: string;
   /** The exact command line or URL, with literal secrets masked. */
   command: string;
@@ -60,6 +69,7 @@ export interface RunEstimate {
   basis: 'stored-runs' | 'prompt-size';
   maxCostUsd: number;
   maxTokens: number | null;
+  weakenedTasks: WeakenedTask[];
   /** Servers that must be trusted before the run can start. */
   untrusted: ServerTrust[];
 }
@@ -82,8 +92,13 @@ export interface RunOutcome {
   source: FigureSource;
   newRuns: number;
   spentUsd: number | null;
+  /** All that were charged to the cap. */
+  spentTokens: number;
   /** Why it ended before it was done. Finished runs are kept. */
   stopped: 'cancelled' | 'cap' | 'errors' | null;
+  /** What `spentUsd` does not say: a cap that was exceeded, or calls whose cost is in doubt. */
+  notices: string[];
+  weakenedTasks: WeakenedTask[];
   evaluation: Evaluation;
 }
 

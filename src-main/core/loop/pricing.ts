@@ -2,22 +2,22 @@ import table from '../../../resources/prices.json';
 import type { Agent, Project } from '../project/types';
 import type { Usage } from '../trace/events';
 
-interface Price {
+/** In US dollars per million tokens. */
+export interface Price {
   input: number;
   output: number;
   cacheRead: number;
   longPrompt?: { aboveTokens: number; factor: number };
 }
 
-const PRICES = new Map<string, Price>(Object.entries(table.models));
+export type Prices = ReadonlyMap<string, Price>;
+
+export const LIST_PRICES: Prices = new Map(Object.entries(table.models));
 const ALIASES = new Map(Object.entries(table.aliases));
-/** The loop writes five-minute entries only. */
-const CACHE_WRITE_FACTOR = 1.25;
+const CACHE_WRITE_FACTOR = { fiveMinutes: 1.25, hour: 2 };
 const DEFAULT_MODEL = 'sonnet';
 
-export const PRICED_MODELS = [...PRICES.keys()];
-
-function resolveAlias(name: string): string {
+export function resolveAlias(name: string): string {
   const bare = name.replace(/\[1m\]$/i, '');
   return ALIASES.get(bare.toLowerCase()) ?? bare;
 }
@@ -36,19 +36,21 @@ export function modelOf({ model }: Pick<Agent, 'model'>, callerModel: string): s
   return model === null || isInherited(model) ? callerModel : resolveAlias(model);
 }
 
-export function priceOf(model: string): Price | undefined {
-  return PRICES.get(model.replace(/-\d{8}$/, ''));
+export function priceOf(model: string, prices = LIST_PRICES): Price | undefined {
+  return prices.get(model) ?? prices.get(model.replace(/-\d{8}$/, ''));
 }
 
 export function promptTokens(usage: Usage): number {
   return usage.input + usage.cacheWrite + usage.cacheRead;
 }
 
-/** Null where the price or the usage is unknown. */
-export function costOf(model: string, usage: Usage | null): number | null {
-  const price = priceOf(model);
+/** Null where the price or the usage is unknown. `hourCacheWrite` is the part of `cacheWrite` that is kept for an hour. */
+export function costOf(model: string, usage: Usage | null, prices = LIST_PRICES, hourCacheWrite = 0): number | null {
+  const price = priceOf(model, prices);
   if (!price || !usage) return null;
   const factor = price.longPrompt && promptTokens(usage) > price.longPrompt.aboveTokens ? price.longPrompt.factor : 1;
-  const input = (usage.input + usage.cacheWrite * CACHE_WRITE_FACTOR) * price.input + usage.cacheRead * price.cacheRead;
+  const written =
+    (usage.cacheWrite - hourCacheWrite) * CACHE_WRITE_FACTOR.fiveMinutes + hourCacheWrite * CACHE_WRITE_FACTOR.hour;
+  const input = (usage.input + written) * price.input + usage.cacheRead * price.cacheRead;
   return (factor * (input + usage.output * price.output)) / 1e6;
 }

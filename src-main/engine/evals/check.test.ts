@@ -189,12 +189,12 @@ describe('the sample', () => {
     const node = (id) => nodes.find((candidate) => candidate.id === id);
     const failures = evaluation.tasks[0].after.runs.filter(({ passed }) => !passed).length;
     expect(nodes.filter(({ figures, delta }) => !figures || !delta)).toEqual([]);
-    expect(node('skill:returns')).toMatchObject({ comparedWith: 'subagent returns', figures: { passRate: 1 } });
+    expect(node('skill:returns')).toMatchObject({ comparedWith: ['returns'], figures: { passRate: 1 } });
     expect(node('agent:shipping').skippedInFailures).toBe(failures);
     expect(boundary[0].seen).toMatchObject({ taskId: 'delivery-date', runs: failures });
     expect(edges.find(({ from, to }) => from === 'main' && to === 'server:shop')).toMatchObject({
       isNew: true,
-      label: 'New: get_order and 4 more',
+      toolsGained: expect.arrayContaining([expect.stringContaining('get_order')]),
     });
 
     const isUnguarded = async () => (await engine.getTasks()).gaps.some(({ kind }) => kind === 'boundary');

@@ -10,7 +10,7 @@ import { costOf, modelOf } from '../../core/loop/pricing';
 import { callableAgents, mainHolder } from '../../core/project/access';
 import { estimateTokens } from '../../core/text';
 import { NO_USAGE } from '../models/spend-cap';
-import { trustOf } from '../tools/server-pool';
+import { trustOf } from '../tools/trust';
 import { type Job, repeatsOf, unpricedModels, variantsOf } from './job';
 import type { Scoreboard } from './scoreboard';
 
@@ -27,11 +27,15 @@ function turnCost(board: Scoreboard, variant: Variant): number | null {
     true,
   );
   const callsCost = (calls: number, on: string, promptTokens: number): number | null =>
-    costOf(on, {
-      ...NO_USAGE,
-      input: calls * (promptTokens + TYPICAL.messageTokens),
-      output: calls * TYPICAL.outputTokens,
-    });
+    costOf(
+      on,
+      {
+        ...NO_USAGE,
+        input: calls * (promptTokens + TYPICAL.messageTokens),
+        output: calls * TYPICAL.outputTokens,
+      },
+      board.prices,
+    );
   const agents = [...callableAgents(project).values()];
   const nested = sumKnown(
     agents.map((agent) => callsCost(TYPICAL.subagentCalls, modelOf(agent, model), estimateTokens(agent.body))),
@@ -70,11 +74,15 @@ export function estimateJob(job: Job): RunEstimate {
   );
   const usual = mean(seen.filter((cost) => cost !== null));
   const perTurn = turnCost(board, after);
-  const judging = costOf(board.sourceOf(after).model, {
-    ...NO_USAGE,
-    input: TYPICAL.judgeTokens,
-    output: TYPICAL.outputTokens,
-  });
+  const judging = costOf(
+    board.sourceOf(after).model,
+    {
+      ...NO_USAGE,
+      input: TYPICAL.judgeTokens,
+      output: TYPICAL.outputTokens,
+    },
+    board.prices,
+  );
   const costPerRun = ({ turns, checks }: Task, index: number): number =>
     (seen[index] ?? usual ?? (perTurn ?? 0) * turns.length) + (checks.judge?.length ?? 0) * (judging ?? 0);
   return {
@@ -91,6 +99,7 @@ export function estimateJob(job: Job): RunEstimate {
     basis: usual === null ? 'prompt-size' : 'stored-runs',
     maxCostUsd: job.maxCostUsd,
     maxTokens: options.maxTokens ?? null,
-    untrusted: trustOf(board.workspace, variants).filter(({ trusted }) => !trusted),
+    weakenedTasks: job.weakenedTasks,
+    untrusted: trustOf(board.workspace, variants, { tasks: board.tasks }).filter(({ trusted }) => !trusted),
   };
 }

@@ -1,4 +1,4 @@
-import type { RunOptions } from '../../api/contract';
+import type { RunOptions, WeakenedTask } from '../../api/contract';
 import type { Variant } from '../../core/changes/plan';
 import { unique } from '../../core/collections';
 import type { Task } from '../../core/evals/task';
@@ -12,6 +12,7 @@ import { TASKS_PATH } from '../workspace/task-files';
 import type { Workspace } from '../workspace/workspace';
 import { Scoreboard } from './scoreboard';
 import { Standings } from './standings';
+import { weakenedSince } from './weakened-tasks';
 
 const DEFAULT_REPEATS = 3;
 
@@ -22,6 +23,8 @@ export interface Job {
   /** Null for an eval. */
   before: Variant | null;
   after: Variant;
+  /** Since the git ref that a check is made against. */
+  weakenedTasks: WeakenedTask[];
   concurrency: number;
   maxCostUsd: number;
 }
@@ -43,7 +46,7 @@ export function unpricedModels(job: Job): string[] {
     const main = job.board.sourceOf(variant).model;
     return [main, ...[...callableAgents(variant.project).values()].map((agent) => modelOf(agent, main))];
   });
-  return unique(models).filter((model) => !priceOf(model));
+  return unique(models).filter((model) => !priceOf(model, job.board.prices));
 }
 
 function sidesOf(
@@ -100,10 +103,12 @@ export function planJob(workspace: Workspace, options: RunOptions, pool: ServerP
       NO_KEY.nextStep,
     );
   const settings = workspace.user.view();
+  const sides = options.mode === 'check' ? sidesOf(board, variant, options, pool) : { before: null, after: variant };
   return {
     options,
     board,
-    ...(options.mode === 'check' ? sidesOf(board, variant, options, pool) : { before: null, after: variant }),
+    ...sides,
+    weakenedTasks: sides.before ? weakenedSince(board, sides.before, options, pool.scratch.bind(pool)) : [],
     // Nobody pays for the scripted model, and nothing limits its rate.
     concurrency: options.concurrency ?? (board.endpoint.demo ? 24 : settings.concurrency),
     maxCostUsd: options.maxCostUsd ?? (board.endpoint.demo ? Number.MAX_SAFE_INTEGER : settings.maxCostUsd),

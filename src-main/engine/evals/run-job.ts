@@ -10,13 +10,15 @@ import { ModelClient } from '../models/model-client';
 import { SpendCap } from '../models/spend-cap';
 import { startBuiltInRunner } from '../runners/built-in';
 import type { SessionRecord } from '../store/run-store';
-import { requireTrust, type ServerPool } from '../tools/server-pool';
+import type { ServerPool } from '../tools/server-pool';
+import { requireTrust } from '../tools/trust';
 import { describeEvaluation } from '../views/evaluation';
 import { Attempts, type Side } from './attempts';
 import { type Job, repeatsOf, unpricedModels, variantsOf } from './job';
 import { Progress } from './progress';
 import { changesDigest } from './scoreboard';
 import { SAME_SETUP } from './standings';
+import { gateOnTasks } from './weakened-tasks';
 
 interface Work {
   job: Job;
@@ -91,7 +93,7 @@ function requireCap(job: Job): void {
   throw new LoopfoldError({
     code: 'no-price',
     message: `No price is known for ${listNames(unpriced)}, so a cap in dollars cannot hold.`,
-    nextStep: 'Set a cap in tokens with --max-tokens, or choose a model with a known price.',
+    nextStep: 'Set a cap in tokens with --max-tokens, or give the model a price in Settings or with `loopfold price`.',
   });
 }
 
@@ -105,9 +107,9 @@ export async function runJob(
   const { board, options, after } = job;
   const { store } = board.workspace;
   requireCap(job);
-  requireTrust(board.workspace, variantsOf(job));
+  requireTrust(board.workspace, variantsOf(job), { tasks: board.tasks });
   setMaxListeners(0, controller.signal);
-  const cap = new SpendCap(job.maxCostUsd, options.maxTokens ?? Infinity);
+  const cap = new SpendCap(job.maxCostUsd, options.maxTokens ?? Infinity, board.prices);
   const client = new ModelClient(board.endpoint, cap, controller.signal);
   const progress = new Progress(events, { variant: after.id, mode: options.mode }, () => cap.spentUsd);
   const source = board.sourceOf(after);
@@ -141,6 +143,7 @@ export async function runJob(
     const { stopped } = record;
     const standing = {
       ...result,
+      finding: result.finding && gateOnTasks(result.finding, job.weakenedTasks, options),
       isSameSetup: first.setup === second?.setup,
       stale: false,
       source,
@@ -153,6 +156,9 @@ export async function runJob(
       newRuns: progress.done,
       spentUsd: cap.spentUsd,
       stopped,
+      spentTokens: cap.chargedTokens,
+      notices: cap.notices,
+      weakenedTasks: job.weakenedTasks,
       evaluation: describeEvaluation(board, standing),
     };
   } finally {

@@ -4,7 +4,7 @@ import { groupBy, unique } from '../../core/collections';
 import type { ScoredRun, SideRuns } from '../../core/evals/figures';
 import { grade } from '../../core/evals/grade';
 import type { Task } from '../../core/evals/task';
-import { mainModelOf } from '../../core/loop/pricing';
+import { mainModelOf, type Prices } from '../../core/loop/pricing';
 import { memoize } from '../../core/memoize';
 import type { McpServer } from '../../core/project/types';
 import type { RunSummary } from '../../core/trace/summary';
@@ -13,6 +13,7 @@ import { BUILT_IN_RUNNER, type Endpoint, endpointOf, sourceOf } from '../models/
 import type { TrustMarks } from '../settings/project-record';
 import type { StoredRun } from '../store/run-store';
 import { LOOP_REVISION } from '../../core/loop/host';
+import { loopInputsDigest } from '../tools/loop-inputs';
 import { type OfferedTool, offeredTools } from '../tools/offered-tools';
 import { type ProjectSettings, readProjectSettings } from '../workspace/project-settings';
 import type { Workspace } from '../workspace/workspace';
@@ -33,6 +34,7 @@ export class Scoreboard {
   readonly taskFiles: string[];
   readonly endpoint: Endpoint;
   readonly settings: ProjectSettings;
+  readonly prices: Prices;
   private readonly chosenModel: string | null;
   private readonly taskKeys: Map<string, string>;
   private readonly trusted: Record<string, TrustMarks>;
@@ -47,6 +49,7 @@ export class Scoreboard {
     this.taskFiles = unique(suite.map(({ file }) => file));
     this.endpoint = endpointOf(workspace);
     this.settings = readProjectSettings(workspace.dir);
+    this.prices = workspace.user.prices();
     this.chosenModel = model ?? workspace.user.view().model;
     this.taskKeys = taskDigests(this.tasks);
     this.trusted = workspace.record.read().trusted;
@@ -80,7 +83,7 @@ export class Scoreboard {
       tools,
     ]);
     const runner = [BUILT_IN_RUNNER, LOOP_REVISION, this.sourceOf(variant).model, this.endpoint.url, this.settings];
-    return digest([this.definitionsKey(variant), servers, runner]);
+    return digest([this.definitionsKey(variant), servers, runner, loopInputsDigest(this, variant)]);
   }
 
   /** By task key. Retired runs are included, since their repeat numbers are taken. */

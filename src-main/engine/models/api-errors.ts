@@ -1,4 +1,4 @@
-import { APIConnectionError, APIError } from '@anthropic-ai/sdk';
+import { APIConnectionError, APIConnectionTimeoutError, APIError } from '@anthropic-ai/sdk';
 import { LoopfoldError, messageOf } from '../../core/problem';
 import { shorten } from '../../core/text';
 import { type Endpoint, withoutKey } from './endpoint';
@@ -6,12 +6,12 @@ import { type Endpoint, withoutKey } from './endpoint';
 /** An API error that retrying did not cure. It ends one run, which counts as neither pass nor failure. */
 export class CallFailed extends Error {}
 
-export type Remedy =
-  | { kind: 'retry'; waitMs: number; isRateLimit: boolean }
-  | { kind: 'too-long' }
-  | { kind: 'give-up'; error: Error };
+export class PromptTooLong extends CallFailed {}
 
-const ATTEMPTS = { rateLimit: 10, other: 4 };
+export type Remedy = { kind: 'retry'; waitMs: number; isRateLimit: boolean } | { kind: 'give-up'; error: Error };
+
+const ATTEMPTS = { rateLimit: 10, other: 4, stalled: 3 };
+const LONGEST_BACKOFF_MS = 8000;
 const LONGEST_WAIT_MS = 5 * 60_000;
 const KEY_ADVICE =
   'Check ANTHROPIC_API_KEY, or the key in the window’s Settings, and that it belongs to this endpoint.';
@@ -28,11 +28,22 @@ function rootCause(error: unknown): string {
     : messageOf(error) || String((error as { code?: string }).code);
 }
 
+export function isStall(error: unknown): boolean {
+  return error instanceof APIConnectionTimeoutError;
+}
+
+/** Whether the endpoint may have worked on a request that got no answer. One that it refused, or never saw, is free. */
+export function mayBeBilled(error: unknown): boolean {
+  if (isStall(error) || !(error instanceof APIError)) return true;
+  if (error instanceof APIConnectionError) return /other side closed|ECONNRESET|socket hang up/.test(rootCause(error));
+  return error.headers === undefined;
+}
+
 /** Decides what to do about a failed call. An error that every other call would meet too stops everything. */
 export function remedyFor(
   error: unknown,
   attempt: number,
-  call: { endpoint: Endpoint; model: string; hasWorked: boolean },
+  call: { endpoint: Endpoint; model: string; hasWorked: boolean; stallsInARow: number },
 ): Remedy {
   const { status, headers, apiMessage, type, errorCode } =
     error instanceof APIError ? (error as APIError) : ({} as Partial<APIError>);
@@ -44,6 +55,12 @@ export function remedyFor(
   });
   const asked = retryAfterMs(headers);
 
+  if (isStall(error) && call.stallsInARow >= ATTEMPTS.stalled)
+    return stop(
+      'stalled',
+      `${host} stayed silent for ${call.endpoint.stallMs / 1000} s, ${call.stallsInARow} times in a row`,
+      'Check the endpoint, then run again: finished runs are kept. For a slow local model, raise LOOPFOLD_STALL_SECONDS.',
+    );
   if (status === 401) return stop('bad-key', `${host} rejected the API key`, KEY_ADVICE);
   if (status === 403) return stop('not-allowed', `The API key may not use ${call.model} at ${host}`, KEY_ADVICE);
   if (status === 404)
@@ -69,22 +86,26 @@ export function remedyFor(
     );
   }
   if (status === 413 || (status === 400 && /prompt is too long|context (size|length|window)/i.test(said)))
-    return { kind: 'too-long' };
+    return { kind: 'give-up', error: new PromptTooLong(said, { cause: error }) };
 
   const isRateLimit = status === 429 || status === 529 || type === 'overloaded_error';
   const isPassing = status === undefined || isRateLimit || status >= 500 || status === 408 || status === 409;
-  if (
-    isPassing &&
-    attempt < (isRateLimit && asked !== null ? ATTEMPTS.rateLimit : ATTEMPTS.other + Number(isRateLimit))
-  ) {
-    return { kind: 'retry', isRateLimit, waitMs: asked ?? 250 * 2 ** (attempt - 1) * (0.75 + Math.random() / 2) };
+  if (isPassing && attempt < (isRateLimit ? ATTEMPTS.rateLimit : ATTEMPTS.other)) {
+    return {
+      kind: 'retry',
+      isRateLimit,
+      waitMs: asked ?? Math.min(LONGEST_BACKOFF_MS, 250 * 2 ** (attempt - 1)) * (0.75 + Math.random() / 2),
+    };
   }
   if (error instanceof APIConnectionError && !call.hasWorked) {
     return stop(
       'no-connection',
       `${host} cannot be reached`,
-      'Check the network, and the endpoint in ANTHROPIC_BASE_URL or the window’s Settings.',
+      'Check the network, HTTPS_PROXY and NO_PROXY, and the endpoint in ANTHROPIC_BASE_URL or the window’s Settings.',
     );
   }
-  return { kind: 'give-up', error: new CallFailed(`${status ? `API error ${status}` : 'The reply failed'}: ${said}`) };
+  return {
+    kind: 'give-up',
+    error: new CallFailed(`${status ? `API error ${status}` : 'The reply failed'}: ${said}`, { cause: error }),
+  };
 }

@@ -3,6 +3,7 @@ import { LoopfoldError, type Problem } from '../../core/problem';
 import type { Workspace } from '../workspace/workspace';
 
 export const BUILT_IN_RUNNER = 'built-in';
+const STALL_SECONDS = 120;
 const ANTHROPIC_URL = 'https://api.anthropic.com';
 
 export interface Endpoint {
@@ -10,6 +11,10 @@ export interface Endpoint {
   url: string;
   apiKey: string | null;
   demo: boolean;
+  /** Names the corporate proxy, if any. */
+  env: NodeJS.ProcessEnv;
+  /** How long it may stay silent. */
+  stallMs: number;
 }
 
 export const NO_KEY: Problem = {
@@ -20,10 +25,19 @@ export const NO_KEY: Problem = {
     'Set ANTHROPIC_API_KEY, or enter a key in the window’s Settings. For another endpoint, also set ANTHROPIC_BASE_URL.',
 };
 
-export function endpointOf({ user, isSample }: Workspace): Endpoint {
+export function endpointOf({ user, isSample }: Pick<Workspace, 'user' | 'isSample'>): Endpoint {
+  const { env } = user;
   const apiKey = user.apiKey();
-  if (apiKey === null && isSample) return { url: 'scripted-demo', apiKey, demo: true };
-  return { url: (user.view().baseUrl ?? ANTHROPIC_URL).replace(/\/+$/, ''), apiKey, demo: false };
+  const demo = apiKey === null && isSample;
+  const url = demo ? 'scripted-demo' : (user.view().baseUrl ?? ANTHROPIC_URL).replace(/\/+$/, '');
+  const stallSeconds = Number(env.LOOPFOLD_STALL_SECONDS);
+  return {
+    url,
+    apiKey,
+    demo,
+    env,
+    stallMs: Math.ceil(1000 * (stallSeconds > 0 ? Math.min(stallSeconds, 86_400) : STALL_SECONDS)),
+  };
 }
 
 export function requireKey({ apiKey, url }: Endpoint): void {

@@ -1,42 +1,53 @@
-import Anthropic from '@anthropic-ai/sdk';
-import type { MessageStream } from '@anthropic-ai/sdk/lib/MessageStream';
+import type Anthropic from '@anthropic-ai/sdk';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sum } from '../../core/collections';
 import type { ModelReply, ModelRequest } from '../../core/loop/host';
 import { costOf } from '../../core/loop/pricing';
 import { memoize } from '../../core/memoize';
-import type { Usage } from '../../core/trace/events';
-import { remedyFor } from './api-errors';
+import { isStall, mayBeBilled, PromptTooLong, remedyFor } from './api-errors';
+import { connectTo } from './connection';
 import { demoFetch } from './demo/demo-fetch';
 import type { Endpoint } from './endpoint';
-import { CapReached, NO_USAGE, type SpendCap } from './spend-cap';
+import { type Bill, CapReached, NO_USAGE, type SpendCap } from './spend-cap';
+import { StreamedReply } from './streamed-reply';
 import { Throttle } from './throttle';
 
-const STALL_MS = 120_000;
 /** About 512 tokens, below which no model caches a prefix. */
 const SMALLEST_CACHED_BYTES = 2000;
 const LONGEST_WARM_UP_MS = 3000;
+const BYTES_PER_OUTPUT_TOKEN = 3;
+const LARGEST_IMAGE_TOKENS = 5000;
 const EPHEMERAL = { type: 'ephemeral' } as const;
 
-/** Requests share their tools, system prompt and earlier messages, so each part is measured once. */
-const bytesOf = memoize((part: object): number => Buffer.byteLength(JSON.stringify(part)));
-
-function usageOf(usage: Partial<Anthropic.Usage> | undefined): Usage | null {
-  if (typeof usage?.input_tokens !== 'number' || typeof usage.output_tokens !== 'number') return null;
-  const { input_tokens: input, output_tokens: output } = usage;
-  const counted = {
-    input,
-    output,
-    cacheWrite: usage.cache_creation_input_tokens ?? 0,
-    cacheRead: usage.cache_read_input_tokens ?? 0,
-  };
-  // No request is free: an endpoint that reports zeros does not count.
-  return Object.values(counted).some(Boolean) ? counted : null;
+/** One request as it goes on the wire. */
+export interface Call {
+  params: Anthropic.MessageCreateParams;
+  /** No fewer than the prompt has tokens. */
+  promptBytes: number;
+  /** Varies the scripted demo model. A real one needs none. */
+  seed: number;
+  options?: Pick<Anthropic.RequestOptions, 'headers' | 'query'>;
+  onBegun?: () => void;
+  /** Given all the text so far. */
+  onText?: (text: string) => void;
 }
 
-function paramsOf(
-  { model, system, tools, messages, effort }: ModelRequest,
-  maxTokens: number,
-): Anthropic.MessageStreamParams {
+export interface Answered {
+  reply: StreamedReply;
+  costUsd: number | null;
+  waitedMs: number;
+}
+
+/** An image is paid for by its area, which the API limits, and not by its bytes. */
+export function promptBytesOf(json: string): number {
+  const images = json.includes('"image/') ? [...json.matchAll(/"data":"(?:iVBOR|\/9j\/|R0lGOD|UklGR)[^"]*/g)] : [];
+  return Buffer.byteLength(json) + sum(images.map(([data]) => LARGEST_IMAGE_TOKENS - data.length));
+}
+
+/** Requests share their tools, system prompt and earlier messages, so each part is measured once. */
+const bytesOf = memoize((part: object): number => promptBytesOf(JSON.stringify(part)));
+
+function paramsOf({ model, system, tools, messages, effort, maxTokens }: ModelRequest): Anthropic.MessageCreateParams {
   return {
     model,
     max_tokens: maxTokens,
@@ -51,70 +62,72 @@ function paramsOf(
   };
 }
 
+function billOfFailure(reply: StreamedReply, error: unknown): Bill {
+  const [seen, { content }] = [reply.usageSoFar, reply];
+  const isCut = content.length > 0 || mayBeBilled(error);
+  if (!seen) return { usage: isCut ? null : NO_USAGE, isCut };
+  const output = Math.max(seen.output, Math.ceil(JSON.stringify(content).length / BYTES_PER_OUTPUT_TOKEN));
+  return {
+    usage: reply.usage ?? { ...seen, output },
+    hourCacheWrite: reply.hourCacheWrite,
+    isCut: isCut && !reply.usage,
+  };
+}
+
 /** Makes every model call of one eval or check, under its cap and the endpoint's rate limits. */
 export class ModelClient {
+  readonly cap: SpendCap;
+  readonly signal: AbortSignal;
+  readonly sdk: Anthropic;
   private readonly endpoint: Endpoint;
-  private readonly cap: SpendCap;
-  private readonly signal: AbortSignal;
-  private readonly sdk: Anthropic;
   private readonly throttle = new Throttle();
   private readonly warmUps = new WeakMap<object, Promise<unknown>>();
   private hasWorked = false;
+  private readonly stalls = { inARow: 0, lastAt: -Infinity };
 
   constructor(endpoint: Endpoint, cap: SpendCap, signal: AbortSignal) {
     this.endpoint = endpoint;
     this.cap = cap;
     this.signal = signal;
-    // Retries are made here, so that their waits can be left out of latency.
-    const limits = { maxRetries: 0, timeout: STALL_MS, streamIdleTimeout: STALL_MS };
-    const baseURL = endpoint.demo ? 'http://scripted.invalid' : endpoint.url;
-    this.sdk = new Anthropic({
-      apiKey: endpoint.apiKey ?? 'none',
-      authToken: null,
-      baseURL,
-      logLevel: 'off',
-      openTelemetry: false,
-      ...limits,
-    });
+    this.sdk = connectTo(endpoint);
   }
 
   /** `seed` varies the scripted demo model. A real one needs none. */
   async call(request: ModelRequest, seed = 0): Promise<ModelReply> {
-    const sdk = this.endpoint.demo ? this.sdk.withOptions({ fetch: demoFetch(seed) }) : this.sdk;
     const began = performance.now();
     const markWarm = await this.waitForWarmCache(request);
+    const promptBytes = sum([request.tools, request.system, ...request.messages].map(bytesOf));
     try {
-      for (let attempt = 1; ; attempt++) {
-        try {
-          const { sentAt, ...reply } = await this.throttle.run(() => this.send(sdk, request, markWarm), this.signal);
-          return {
-            ...reply,
-            costUsd: costOf(request.model, reply.usage),
-            waitedMs: Math.round((sentAt - began) * 10) / 10,
-          };
-        } catch (error) {
-          this.signal.throwIfAborted();
-          if (error instanceof CapReached) throw error;
-          const remedy = remedyFor(error, attempt, {
-            endpoint: this.endpoint,
-            model: request.model,
-            hasWorked: this.hasWorked,
-          });
-          if (remedy.kind === 'give-up') throw remedy.error;
-          if (remedy.kind === 'too-long')
-            return {
-              content: [],
-              stopReason: 'model_context_window_exceeded',
-              usage: NO_USAGE,
-              costUsd: 0,
-              waitedMs: 0,
-            };
-          if (remedy.isRateLimit) this.throttle.refused(remedy.waitMs);
-          else await sleep(remedy.waitMs, undefined, { signal: this.signal });
-        }
-      }
+      const call = { params: paramsOf(request), promptBytes, seed, onBegun: markWarm, onText: request.onText };
+      const { reply, ...figures } = await this.send(call, began);
+      const { content, stop_reason: stopReason } = reply.message;
+      return { content, stopReason, usage: reply.usage, ...figures };
+    } catch (error) {
+      if (!(error instanceof PromptTooLong)) throw error;
+      return { content: [], stopReason: 'model_context_window_exceeded', usage: NO_USAGE, costUsd: 0, waitedMs: 0 };
     } finally {
       markWarm();
+    }
+  }
+
+  /** Sends a request until it has a whole reply, or retrying is of no use. */
+  async send(call: Call, began = performance.now()): Promise<Answered> {
+    const { endpoint, signal } = this;
+    const { model } = call.params;
+    for (let attempt = 1; ; attempt++) {
+      try {
+        const { reply, sentAt } = await this.throttle.run(() => this.sendOnce(call), signal);
+        const costUsd = costOf(model, reply.usage, this.cap.prices, reply.hourCacheWrite);
+        return { reply, costUsd, waitedMs: Math.round((sentAt - began) * 10) / 10 };
+      } catch (error) {
+        signal.throwIfAborted();
+        if (error instanceof CapReached) throw error;
+        const history = { hasWorked: this.hasWorked, stallsInARow: this.stalls.inARow };
+        const remedy = remedyFor(error, attempt, { endpoint, model, ...history });
+        if (remedy.kind === 'give-up') throw remedy.error;
+        if (remedy.isRateLimit) this.throttle.refused(remedy.waitMs);
+        else await sleep(remedy.waitMs, undefined, { signal });
+      }
     }
   }
 
@@ -130,42 +143,43 @@ export class ModelClient {
     return markWarm;
   }
 
-  private async send(
-    sdk: Anthropic,
-    request: ModelRequest,
-    markWarm: () => void,
-  ): Promise<Pick<ModelReply, 'content' | 'stopReason' | 'usage'> & { sentAt: number }> {
-    const promptBytes = [request.tools, request.system, ...request.messages].reduce(
-      (total, part) => total + bytesOf(part),
-      0,
-    );
-    const { maxTokens, settle } = await this.cap.reserve(request.model, promptBytes, request.maxTokens);
-    let billed: Usage | null = NO_USAGE;
-    let stream: MessageStream | undefined;
+  private async sendOnce({
+    params,
+    promptBytes,
+    seed,
+    options,
+    onBegun,
+    onText,
+  }: Call): Promise<{ reply: StreamedReply; sentAt: number }> {
+    const { signal } = this;
+    const sdk = this.endpoint.demo ? this.sdk.withOptions({ fetch: demoFetch(seed) }) : this.sdk;
+    const { maxTokens, settle } = await this.cap.reserve(params.model, promptBytes, params.max_tokens);
+    const reply = new StreamedReply();
+    const sentAt = performance.now();
+    const isWanted = !signal.aborted;
     try {
-      this.signal.throwIfAborted();
-      const sentAt = performance.now();
-      stream = sdk.messages.stream(paramsOf(request, maxTokens), { signal: this.signal });
-      stream.on('connect', () => {
-        this.hasWorked = true;
-        if (stream?.response) this.throttle.accepted(stream.response.headers);
-        markWarm();
-      });
-      const { content, stop_reason: stopReason, usage } = await stream.finalMessage();
-      billed = usageOf(usage);
-      // The reply was cut by the cap and not by the task's own budget.
-      if (stopReason === 'max_tokens' && maxTokens < request.maxTokens) throw new CapReached();
-      return { content, stopReason, usage: billed, sentAt };
+      signal.throwIfAborted();
+      const body = { ...params, max_tokens: maxTokens, stream: true } as const;
+      const { data: events, response } = await sdk.messages.create(body, { ...options, signal }).withResponse();
+      this.hasWorked = true;
+      this.throttle.accepted(response.headers);
+      onBegun?.();
+      for await (const event of events) {
+        reply.add(event);
+        if (event.type === 'content_block_delta' && event.delta.type === 'text_delta') onText?.(reply.text);
+      }
+      if (!reply.isWhole) throw new Error('the stream ended before the message did');
     } catch (error) {
-      const partial = billed === NO_USAGE ? stream?.currentMessage : undefined;
-      const seen = partial && usageOf(partial.usage);
-      if (partial)
-        billed = seen
-          ? { ...seen, output: Math.max(seen.output, Math.ceil(JSON.stringify(partial.content).length / 3)) }
-          : null;
+      settle(isWanted ? billOfFailure(reply, error) : { usage: NO_USAGE });
+      // Calls that were sent together stall together, and count as one stall.
+      if (isStall(error) && sentAt >= this.stalls.lastAt)
+        Object.assign(this.stalls, { inARow: this.stalls.inARow + 1, lastAt: performance.now() });
       throw error;
-    } finally {
-      settle(billed);
     }
+    settle({ usage: reply.usage, hourCacheWrite: reply.hourCacheWrite });
+    this.stalls.inARow = 0;
+    // The reply was cut by the cap and not by the task's own budget.
+    if (maxTokens < params.max_tokens && reply.message.stop_reason === 'max_tokens') throw new CapReached();
+    return { reply, sentAt };
   }
 }

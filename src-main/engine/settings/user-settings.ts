@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import type { SettingsUpdate, SettingsView } from '../../api/contract';
 import { unique } from '../../core/collections';
-import { PRICED_MODELS } from '../../core/loop/pricing';
+import { LIST_PRICES, type Price, type Prices } from '../../core/loop/pricing';
 import { LoopfoldError } from '../../core/problem';
 import { readStored, writePrivate } from '../stored-json';
 
@@ -24,6 +24,11 @@ const settingsSchema = z.object({
   concurrency: z.int().min(1).max(256).default(8),
   recent: z.array(z.string()).default([]),
   encryptedKey: z.base64().nullable().default(null),
+});
+
+const amount = z.number().min(0).max(1e6);
+const pricesSchema = z.object({
+  models: z.record(z.string().min(1), z.object({ input: amount, output: amount, cacheRead: amount })).default({}),
 });
 
 type Stored = z.output<typeof settingsSchema>;
@@ -64,7 +69,7 @@ export class UserSettings {
       hasKeychain: this.keychain !== undefined,
       baseUrl: fromEnvironment || baseUrl,
       baseUrlFromEnvironment: Boolean(fromEnvironment),
-      models: PRICED_MODELS,
+      models: [...this.prices().keys()],
     };
   }
 
@@ -77,6 +82,29 @@ export class UserSettings {
       apiKey === undefined ? {} : { encryptedKey: (key && this.keychain?.encrypt(key).toString('base64')) ?? null };
     this.write({ ...(Object.fromEntries(given) as Partial<Stored>), ...encrypted });
     if (apiKey !== undefined) this.enteredKey = key;
+  }
+
+  /** The user's own prices, which replace list prices. */
+  ownPrices(): Prices {
+    return new Map(Object.entries(readStored(join(this.home, 'prices.json'), pricesSchema).models));
+  }
+
+  prices(): Prices {
+    return new Map([...LIST_PRICES, ...this.ownPrices()]);
+  }
+
+  /** Null forgets the user's own price. */
+  setPrice(model: string, price: Price | null): void {
+    const own = new Map(this.ownPrices());
+    if (price) own.set(model, price);
+    else own.delete(model);
+    const { data } = pricesSchema.safeParse({ models: Object.fromEntries(own) });
+    if (data) return writePrivate(join(this.home, 'prices.json'), data);
+    throw new LoopfoldError({
+      code: 'bad-price',
+      message: 'A price needs the name of a model, and amounts from 0 to 1,000,000.',
+      nextStep: 'Give dollars per million tokens, such as 3 for input and 15 for output.',
+    });
   }
 
   remember(dir: string): void {

@@ -25,6 +25,8 @@ export interface MessagesServerOptions {
   /** The only key accepted. Without it, any key is. */
   key?: string;
   delayMs?: number;
+  /** Another loopback address to listen on. */
+  host?: string;
   /** Sees each valid request first. Returning true means that it has taken over the response. */
   intercept?: (request: Request, response: ServerResponse) => boolean | undefined | Promise<boolean | undefined>;
 }
@@ -54,7 +56,7 @@ function refuseHead({ method, url = '', headers }: IncomingMessage, key?: string
 
 /** A Messages API on loopback that rejects what the real one would. */
 export async function startMessagesServer(options: MessagesServerOptions = {}): Promise<MessagesServer> {
-  const { reply = scriptedReply, key, delayMs, intercept } = options;
+  const { reply = scriptedReply, key, delayMs, intercept, host = '127.0.0.1' } = options;
   const requests: Request[] = [];
   const seen = new Map<string, number>();
   const thinking = new ThinkingLedger();
@@ -89,10 +91,10 @@ export async function startMessagesServer(options: MessagesServerOptions = {}): 
   }
 
   const server = createServer((incoming, response) => void handle(incoming, response));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(0, host), 'listening');
 
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `http://${host}:${(server.address() as AddressInfo).port}`,
     requests,
     get peakInFlight() {
       return peakInFlight;

@@ -41,6 +41,7 @@ async function run(
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, cancel);
   const outcome = await engine.run(options);
   if (outcome.stopped) host.terminal.tell(STOP_NOTES[outcome.stopped]);
+  host.terminal.tell(...outcome.notices);
   return outcome;
 }
 
@@ -56,6 +57,11 @@ function outcomeAsJson({ evaluation: { tasks, errors, ...evaluation }, ...outcom
 
 function spendLine({ newRuns, spentUsd, source }: RunOutcome): Line[] {
   return ['', `${plural(newRuns, 'new run')}, ${source.demo ? 'nothing paid' : `${dollars(spentUsd)} spent`}.`];
+}
+
+function weakenedLines({ weakenedTasks }: RunOutcome, ref = ''): Line[] {
+  if (weakenedTasks.length === 0) return [];
+  return ['', `Tasks that guard less than at ${ref}:`, ...weakenedTasks.map(({ id, change }) => `  ${id} ${change}`)];
 }
 
 function comparisonLines({
@@ -153,6 +159,7 @@ export function addEvalCommands(program: Command, host: Host): void {
     'check . --against main --max-cost 2 --yes --trust',
   )
     .option('--against <variant or git ref>', 'what to compare with')
+    .option('--accept-task-changes', 'let it hold although tasks were removed or weakened since the git ref')
     .action(async (dir: string, flags: Flags) => {
       const outcome = await run(host, dir, 'check', flags);
       const { verdict, fix } = outcome.evaluation;
@@ -166,6 +173,7 @@ export function addEvalCommands(program: Command, host: Host): void {
         : [];
       terminal.result({ ...outcomeAsJson(outcome), runs: outcome.newRuns }, () => [
         ...evaluationLines(outcome.evaluation),
+        ...weakenedLines(outcome, flags.against),
         ...advice,
         ...spendLine(outcome),
       ]);
