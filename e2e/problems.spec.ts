@@ -92,7 +92,7 @@ test('markup in a project stays text, and the page has no Node', async ({ open, 
   expect(await window.page.evaluate('[typeof require, typeof process, Object.keys(loopfold)]')).toEqual([
     'undefined',
     'undefined',
-    ['call', 'listen'],
+    ['call', 'listen', 'pathOf'],
   ]);
 });
 

@@ -12,10 +12,13 @@ import { SuggestionsScreen } from '../suggestions/suggestions-screen';
 import { TrafficScreen } from '../traffic/traffic-screen';
 import { LibraryScreen } from '../library/library-screen';
 import { PlaygroundScreen } from '../playground/playground-screen';
+import { Pending } from '../ui/notes';
 import { Welcome } from '../welcome/welcome';
 import { CrashNote } from './crash-note';
 import { Dialogs } from './dialogs';
+import { FolderDrop } from './folder-drop';
 import { FeatureCommands } from './offered-commands';
+import { PathPicker } from './path-picker';
 import { StatusBar } from './status-bar';
 import { Toasts } from './toasts';
 import { TopBar } from './top-bar';
@@ -57,9 +60,11 @@ export function App(): ReactNode {
   const dir = useWorkspace((workspace) => workspace.project?.dir);
   return (
     <>
-      {dir ? <Workbench key={dir} /> : !isStarting && <Welcome />}
+      {dir ? <Workbench key={dir} /> : isStarting ? <Pending /> : <Welcome />}
       <Dialogs />
+      <PathPicker />
       <Toasts />
+      <FolderDrop />
     </>
   );
 }

@@ -21,15 +21,26 @@ export interface Command {
 
 const sources = new Set<{ current: (Command | false)[] }>();
 
+let onChange = (): void => {};
+
+/** The watcher is called often, and most times nothing has changed. */
+export function watchCommands(watcher: () => void): void {
+  onChange = watcher;
+}
+
 /** Offers commands for as long as the component is mounted. Those that are false are left out. */
 export function useCommands(commands: (Command | false)[]): void {
   const source = useRef(commands);
   useLayoutEffect(() => {
     source.current = commands;
+    onChange();
   });
   useEffect(() => {
     sources.add(source);
-    return () => void sources.delete(source);
+    return () => {
+      sources.delete(source);
+      onChange();
+    };
   }, []);
 }
 
@@ -45,4 +56,10 @@ export function keysOf({ keys = [] }: Pick<Command, 'keys'>): string[] {
 export function runCommand(command: Command): void {
   if (command.disabled) return;
   new Promise((resolve) => resolve(command.run())).catch(showProblem);
+}
+
+/** For the native menus, which stay in reach while a dialog holds work that is not saved. */
+export function runCommandById(id: string): void {
+  const command = currentCommands().find((candidate) => candidate.id === id);
+  if (command && !document.querySelector('[role="dialog"]')) runCommand(command);
 }

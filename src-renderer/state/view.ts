@@ -33,7 +33,7 @@ export interface TraceChoice {
 }
 
 /** What the user is looking at. Everything else is derived from these ids. */
-interface View {
+export interface View {
   screen: Screen;
   /** Null follows the newest step. */
   stepId: string | null;
@@ -46,6 +46,7 @@ interface View {
   exported: ExportResult | null;
   showsInspector: boolean;
   showsTour: boolean;
+  showsChecklist: boolean;
 }
 
 export const useView = create<View>(() => ({
@@ -60,6 +61,7 @@ export const useView = create<View>(() => ({
   exported: null,
   showsInspector: true,
   showsTour: true,
+  showsChecklist: true,
 }));
 
 export function showScreen(screen: Screen): void {

@@ -1,8 +1,11 @@
 import { create } from 'zustand';
 import type { Activities, ProjectView, RunProgress, StepView } from '../../src-main/api/contract';
-import { api, bridge } from './api';
+import { t } from '../ui/i18n';
+import { api, bridge, isBrowser } from './api';
+import { runCommandById } from './commands';
+import { recall, remember } from './memory';
 import { problemOf } from './problem';
-import { attempt, useView } from './view';
+import { attempt, useView, type View } from './view';
 
 const REFRESH_PAUSE_MS = 40;
 /** Figures follow a run closely enough at this pace, and leave the engine its time. */
@@ -25,12 +28,40 @@ export const useWorkspace = create<Workspace>(() => ({
   activities: {},
 }));
 
+/** What each project reopens on. */
+const REMEMBERED = ['screen', 'showsInspector', 'showsTour', 'showsChecklist'] as const;
+type RememberedView = Partial<Pick<View, (typeof REMEMBERED)[number]>>;
+
+let isResetting = false;
 let latestRefresh = 0;
 let refreshTimer: ReturnType<typeof setTimeout> | undefined;
 
 function showProject(project: ProjectView | null): void {
   latestRefresh++;
+  if (project?.dir !== useWorkspace.getState().project?.dir) resetView(project && recall(`view ${project.dir}`));
   useWorkspace.setState(({ revision }) => ({ project, revision: revision + 1 }));
+}
+
+function resetView(remembered?: RememberedView | null): void {
+  isResetting = true;
+  useView.setState({ ...useView.getInitialState(), ...remembered });
+  isResetting = false;
+}
+
+function rememberView(): void {
+  useView.subscribe((view, earlier) => {
+    const { project } = useWorkspace.getState();
+    if (isResetting || !project || REMEMBERED.every((name) => view[name] === earlier[name])) return;
+    remember(`view ${project.dir}`, Object.fromEntries(REMEMBERED.map((name) => [name, view[name]])));
+  });
+}
+
+/** Another tab may have opened or closed a project, so the engine is asked even where none is shown. */
+function askForProject(): Promise<ProjectView | null> {
+  return api.getProject().catch((error: unknown) => {
+    if (problemOf(error).code === 'no-project') return null;
+    throw error;
+  });
 }
 
 export async function refresh(): Promise<void> {
@@ -38,7 +69,7 @@ export async function refresh(): Promise<void> {
   refreshTimer = undefined;
   const ticket = ++latestRefresh;
   try {
-    const project = useWorkspace.getState().project && (await api.getProject());
+    const project = isBrowser || useWorkspace.getState().project ? await askForProject() : null;
     if (ticket === latestRefresh) showProject(project);
   } catch (error) {
     if (ticket === latestRefresh) useView.setState({ problem: problemOf(error) });
@@ -55,7 +86,6 @@ function refreshSoon(): void {
 function switchProject(open: () => Promise<ProjectView | null>): Promise<void> {
   return attempt(async () => {
     const project = await open();
-    useView.setState(useView.getInitialState());
     showProject(project);
   });
 }
@@ -65,7 +95,9 @@ export function openFolder(dir: string): Promise<void> {
 }
 
 export function openSample(reset = false): Promise<void> {
-  return switchProject(() => api.openSample({ reset }));
+  return switchProject(() =>
+    api.openSample({ reset }).finally(() => reset && useView.setState(useView.getInitialState())),
+  );
 }
 
 export function closeProject(): Promise<void> {
@@ -73,7 +105,7 @@ export function closeProject(): Promise<void> {
 }
 
 export async function chooseFolder(): Promise<void> {
-  const dir = await api.pickFolder('Open a project');
+  const dir = await api.pickFolder(t('Open a project'));
   if (dir) await openFolder(dir);
 }
 
@@ -83,8 +115,12 @@ export async function connect(): Promise<void> {
     if (event.kind === 'progress') useWorkspace.setState({ progress: event.progress });
     if (event.kind === 'activity')
       useWorkspace.setState(({ activities }) => ({ activities: { ...activities, [event.topic]: event.state } }));
+    else if (event.kind === 'command') runCommandById(event.id);
     else refreshSoon();
   });
+  rememberView();
+  // A tab may be a second one, or reloaded: it joins the open project and leaves its runs alone.
+  if (isBrowser) await attempt(async () => showProject(await askForProject()));
   const launch = await api.getLaunch();
   if (launch.kind === 'folder') await openFolder(launch.dir);
   if (launch.kind === 'sample') await openSample();

@@ -56,6 +56,8 @@ export function Dialog({
           <form
             onSubmit={(event) => {
               event.preventDefault();
+              // React would pass it on to the form of a dialog that this one was opened from.
+              event.stopPropagation();
               void perform(finish);
             }}
           >

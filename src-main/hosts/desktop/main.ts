@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { app, dialog } from 'electron';
-import { EVENT_CHANNEL, type HostEvent } from '../../api/bridge';
 import { messageOf } from '../../core/problem';
 import { createEngine } from '../../engine/engine';
+import { eventsTo } from '../page/page-calls';
 import { APP_ORIGIN, registerAppScheme, serveApp } from './app-protocol';
-import { answerCalls } from './calls';
+import { answerCalls, sendEvent } from './calls';
 import { createDesktopApi } from './desktop-api';
 import { findKeychain } from './keychain';
 import { parseLaunch } from './launch';
@@ -18,16 +18,8 @@ async function start(): Promise<void> {
   serveApp(join(buildDir, 'renderer'));
   const window = createWindow(buildDir, resourcesDir);
 
-  function send(event: HostEvent): void {
-    if (!window.isDestroyed()) window.webContents.send(EVENT_CHANNEL, event);
-  }
-
   const { close, ...engine } = createEngine({
-    events: {
-      changed: () => send({ kind: 'changed' }),
-      progress: (progress) => send({ kind: 'progress', progress }),
-      activity: (activity) => send({ kind: 'activity', ...activity }),
-    },
+    events: eventsTo((event) => sendEvent(window, event)),
     resourcesDir,
     env: process.env,
     watch: true,

@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { BRIDGE_NAME, CALL_CHANNEL, EVENT_CHANNEL, type Bridge, type HostEvent } from '../../api/bridge';
 
 const bridge: Bridge = {
@@ -6,6 +6,7 @@ const bridge: Bridge = {
   listen(listener) {
     ipcRenderer.on(EVENT_CHANNEL, (_sender, event: HostEvent) => listener(event));
   },
+  pathOf: (file) => webUtils.getPathForFile(file),
 };
 
 contextBridge.exposeInMainWorld(BRIDGE_NAME, bridge);

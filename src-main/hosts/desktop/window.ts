@@ -1,27 +1,10 @@
 import { join } from 'node:path';
 import { BrowserWindow, Menu, nativeTheme } from 'electron';
-
-/** The roles give each platform its usual items, without which copy and paste do not work on macOS. */
-function buildMenu(): Menu {
-  return Menu.buildFromTemplate([
-    { role: process.platform === 'darwin' ? 'appMenu' : 'fileMenu' },
-    { role: 'editMenu' },
-    {
-      label: 'View',
-      submenu: [
-        { role: 'resetZoom' },
-        { role: 'zoomIn' },
-        { role: 'zoomOut' },
-        { type: 'separator' },
-        { role: 'togglefullscreen' },
-      ],
-    },
-    { role: 'windowMenu' },
-  ]);
-}
+import { rememberPlace } from './window-state';
 
 export function createWindow(buildDir: string, resourcesDir: string): BrowserWindow {
-  Menu.setApplicationMenu(buildMenu());
+  // The page sends its menus once it has loaded. Until then, Electron's own would offer its developer tools.
+  Menu.setApplicationMenu(null);
   const window = new BrowserWindow({
     title: 'Loopfold',
     width: 1440,
@@ -29,6 +12,7 @@ export function createWindow(buildDir: string, resourcesDir: string): BrowserWin
     minWidth: 960,
     minHeight: 620,
     useContentSize: true,
+    show: false,
     autoHideMenuBar: true,
     icon: join(resourcesDir, 'icons/icon.png'),
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#0f1115' : '#f6f7f9',
@@ -47,5 +31,7 @@ export function createWindow(buildDir: string, resourcesDir: string): BrowserWin
   webContents.on('will-navigate', (event) => event.preventDefault());
   webContents.session.setPermissionCheckHandler(() => false);
   webContents.session.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
+  rememberPlace(window);
+  window.show();
   return window;
 }
