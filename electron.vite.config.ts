@@ -6,11 +6,11 @@ export default defineConfig({
     build: {
       // The command line shares this build, and runs on the oldest supported Node.
       target: 'node20.19',
-      // Bundled libraries start faster than a tree of small modules. Only the native one stays outside.
+      // Bundled libraries start faster than a tree of small modules. Those with programs of their own stay outside.
       externalizeDeps: false,
       rollupOptions: {
         input: { desktop: 'src-main/hosts/desktop/main.ts', cli: 'src-main/hosts/cli/main.ts' },
-        external: ['libsql'],
+        external: ['libsql', '@anthropic-ai/sandbox-runtime', '@anthropic-ai/claude-agent-sdk'],
       },
     },
   },

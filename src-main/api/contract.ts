@@ -29,8 +29,12 @@ import type {
   ProjectView,
   VariantView,
 } from './project-views';
+import type { TraceApi } from './trace-contract';
+import type { CanvasApi } from './canvas-contract';
 
 export type { Problem } from '../core/problem';
+export * from './trace-contract';
+export * from './canvas-contract';
 export * from './eval-views';
 export * from './project-views';
 export * from './traffic-contract';
@@ -76,7 +80,8 @@ export interface CallEstimate {
  * Everything that a host can ask of the engine. One project is open at a time.
  * A method that fails rejects with a `LoopfoldError`. Changes are added to the end of the plan.
  */
-export interface Api extends AuditApi, LibraryApi, ModelApi, PlaygroundApi, ReadingApi, TrafficApi {
+export interface Api
+  extends AuditApi, CanvasApi, TraceApi, LibraryApi, ModelApi, PlaygroundApi, ReadingApi, TrafficApi {
   getSettings(): Promise<SettingsView>;
   updateSettings(update: SettingsUpdate): Promise<SettingsView>;
 

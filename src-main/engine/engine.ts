@@ -12,6 +12,8 @@ import { modelMethods } from './methods/model-methods';
 import { playgroundMethods } from './methods/playground-methods';
 import { readingMethods } from './methods/reading-methods';
 import { trafficMethods } from './methods/traffic-methods';
+import { traceMethods } from './methods/trace-methods';
+import { canvasMethods } from './methods/canvas-methods';
 import { taskMethods } from './methods/task-methods';
 import { type Keychain, UserSettings } from './settings/user-settings';
 import { PlanEditor } from './workspace/plan-editor';
@@ -97,6 +99,8 @@ export function createEngine({ events, resourcesDir, env, watch, keychain }: Eng
     ...playgroundMethods(context),
     ...readingMethods(context),
     ...trafficMethods(context),
+    ...traceMethods(context),
+    ...canvasMethods(context),
     getSettings: async () => user.view(),
     async updateSettings(update) {
       user.update(update);
