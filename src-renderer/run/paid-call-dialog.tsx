@@ -3,6 +3,7 @@ import type { CallEstimate } from '../../src-main/api/contract';
 import type { Query } from '../state/use-query';
 import { Dialog } from '../ui/dialog';
 import { dollars } from '../ui/format';
+import { t } from '../ui/i18n';
 import { Facts, ProblemNote } from '../ui/notes';
 
 interface PaidCallProps {
@@ -19,11 +20,17 @@ export function PaidCallDialog({ title, description, estimate: { data, problem }
     <Dialog
       title={title}
       description={description}
-      submit={{ label: 'Ask the model', disabled: !data, action: onYes, staysOpen: true }}
+      submit={{ label: t('Ask the model'), disabled: !data, action: onYes, staysOpen: true }}
     >
       <ProblemNote problem={problem} />
       {data && (
-        <Facts facts={{ Model: data.model, 'Estimated cost': dollars(data.costUsd), Cap: dollars(data.maxCostUsd) }} />
+        <Facts
+          facts={{
+            [t('Model')]: data.model,
+            [t('Estimated cost')]: dollars(data.costUsd),
+            [t('Cap')]: dollars(data.maxCostUsd),
+          }}
+        />
       )}
     </Dialog>
   );

@@ -7,6 +7,7 @@ import { attempt } from '../state/view';
 import { useProject, useSelectedStep, useWorkspace } from '../state/workspace';
 import { Button } from '../ui/controls';
 import { dollars } from '../ui/format';
+import { t } from '../ui/i18n';
 
 export function RunButton(): ReactNode {
   const { cannotRun } = useProject();
@@ -18,12 +19,12 @@ export function RunButton(): ReactNode {
   if (isRunning)
     return (
       <Button icon={Square} onClick={() => attempt(() => api.cancelRun())}>
-        Cancel run
+        {t('Cancel run')}
       </Button>
     );
   return (
     <Button look="primary" icon={Play} onClick={() => askToRun(step)}>
-      {step.change ? 'Check change' : 'Run evals'}
+      {step.change ? t('Check change') : t('Run evals')}
       {cost ? <span>~{dollars(cost)}</span> : null}
     </Button>
   );

@@ -5,8 +5,10 @@ import { openDialog, useView } from '../state/view';
 import { useProject } from '../state/workspace';
 import { Button } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
+import { t } from '../ui/i18n';
 import { ProblemNote } from '../ui/notes';
 import { CostDialog } from './cost-dialog';
+import { RunnerField } from './runner-field';
 import { TrustDialog } from './trust-dialog';
 
 /** Whatever stands before a run, in order: something to set, commands to trust, a cost to accept. */
@@ -18,23 +20,29 @@ export function RunDialog({ options }: { options: RunOptions }): ReactNode {
   if (obstacle) {
     const remedies = (
       <>
-        <Button onClick={() => openDialog({ kind: 'settings' })}>Open settings</Button>
+        <Button onClick={() => openDialog({ kind: 'settings' })}>{t('Open settings')}</Button>
         {taskCount === 0 && (
-          <Button onClick={() => useView.setState({ screen: 'tasks', dialog: null })}>Go to tasks</Button>
+          <Button onClick={() => useView.setState({ screen: 'tasks', dialog: null })}>{t('Go to tasks')}</Button>
         )}
       </>
     );
     return (
       <Dialog
-        title="Nothing can run yet"
-        description="Changes, reports and exports work without a run."
+        title={t('Nothing can run yet')}
+        description={t('Changes, reports and exports work without a run.')}
         footer={remedies}
       >
         <ProblemNote problem={obstacle} />
+        {!cannotRun && <RunnerField />}
       </Dialog>
     );
   }
   if (!estimate) return null;
-  if (estimate.untrusted.length > 0) return <TrustDialog servers={estimate.untrusted} beforeRun />;
+  if (estimate.untrusted.length > 0)
+    return (
+      <TrustDialog servers={estimate.untrusted} beforeRun>
+        {estimate.source.runner !== 'built-in' && <RunnerField />}
+      </TrustDialog>
+    );
   return <CostDialog options={options} estimate={estimate} />;
 }

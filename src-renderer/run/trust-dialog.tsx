@@ -6,11 +6,50 @@ import { refresh } from '../state/workspace';
 import { Choice, Field } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
 import { splitList } from '../ui/format';
+import { t } from '../ui/i18n';
 import { ProblemNote } from '../ui/notes';
 
 type Marks = Partial<Pick<ServerTrust, 'trusted' | 'disposable' | 'readOnlyTools'>>;
 
-export function TrustDialog({ servers, beforeRun }: { servers: ServerTrust[]; beforeRun?: boolean }): ReactNode {
+interface TrustProps {
+  servers: ServerTrust[];
+  beforeRun?: boolean;
+  onClose?: () => void;
+  children?: ReactNode;
+}
+
+function MarkFields({ entry, mark }: { entry: ServerTrust; mark: (change: Marks) => void }): ReactNode {
+  const { kind = 'server', disposable: isDisposable } = entry;
+  if (kind === 'program')
+    return (
+      <Choice
+        label={t('This is a test set-up')}
+        hint={t('Loopfold cannot intercept this program’s writes. Nothing that it can reach may be real.')}
+        checked={isDisposable}
+        onChange={(disposable) => mark({ disposable })}
+      />
+    );
+  if (kind !== 'server') return null;
+  return (
+    <>
+      <Choice
+        label={t('Disposable test server')}
+        hint={t('Writes reach it for real. Otherwise they are recorded and answered from fixtures.')}
+        checked={isDisposable}
+        onChange={(disposable) => mark({ disposable })}
+      />
+      <Field label={t('Read-only tools')}>
+        <input
+          placeholder={t('Besides those it declares. Separate names with commas.')}
+          defaultValue={entry.readOnlyTools.join(', ')}
+          onChange={(event) => mark({ readOnlyTools: splitList(event.target.value) })}
+        />
+      </Field>
+    </>
+  );
+}
+
+export function TrustDialog({ servers, beforeRun, onClose, children }: TrustProps): ReactNode {
   const [marks, setMarks] = useState<Record<string, Marks>>({});
   const marked = servers.map((server) => ({
     ...server,
@@ -34,11 +73,19 @@ export function TrustDialog({ servers, beforeRun }: { servers: ServerTrust[]; be
 
   return (
     <Dialog
-      title={beforeRun ? 'Trust these commands?' : 'MCP servers'}
-      description="A run starts these on your computer, with your permissions. You are asked again whenever one changes."
-      submit={{ label: beforeRun ? 'Trust and continue' : 'Save', action: save, staysOpen: beforeRun }}
+      title={beforeRun ? t('Trust these commands?') : t('Servers and commands')}
+      description={t(
+        'A run starts these on your computer, with your permissions. You are asked again whenever one changes.',
+      )}
+      submit={{
+        label: beforeRun ? t('Trust and continue') : t('Save'),
+        action: save,
+        staysOpen: beforeRun,
+        disabled: marked.some(({ kind, trusted, disposable }) => kind === 'program' && trusted && !disposable),
+      }}
+      onClose={onClose}
     >
-      {servers.length === 0 && <p className="muted">This project has no MCP servers.</p>}
+      {servers.length === 0 && <p className="muted">{t('This project has no MCP servers or commands.')}</p>}
       {marked.map((server) => (
         <fieldset key={server.fingerprint} className="card padded stack" aria-label={server.name}>
           <div className="row">
@@ -47,23 +94,12 @@ export function TrustDialog({ servers, beforeRun }: { servers: ServerTrust[]; be
           </div>
           <pre className="note tone-plain">{[...server.environment, server.command].join('\n')}</pre>
           {!beforeRun && (
-            <Choice label="Trusted" checked={server.trusted} onChange={(trusted) => mark(server, { trusted })} />
+            <Choice label={t('Trusted')} checked={server.trusted} onChange={(trusted) => mark(server, { trusted })} />
           )}
-          <Choice
-            label="Disposable test server"
-            hint="Writes reach it for real. Otherwise they are recorded and answered from fixtures."
-            checked={server.disposable}
-            onChange={(disposable) => mark(server, { disposable })}
-          />
-          <Field label="Read-only tools">
-            <input
-              placeholder="Besides those it declares. Separate names with commas."
-              defaultValue={server.readOnlyTools.join(', ')}
-              onChange={(event) => mark(server, { readOnlyTools: splitList(event.target.value) })}
-            />
-          </Field>
+          <MarkFields entry={server} mark={(change) => mark(server, change)} />
         </fieldset>
       ))}
+      {children}
     </Dialog>
   );
 }
@@ -72,7 +108,7 @@ export function ServersDialog(): ReactNode {
   const { data: servers, problem } = useQuery('listServers', []);
   if (problem)
     return (
-      <Dialog title="MCP servers" description="They could not be listed.">
+      <Dialog title={t('Servers and commands')} description={t('They could not be listed.')}>
         <ProblemNote problem={problem} />
       </Dialog>
     );

@@ -10,9 +10,16 @@ export interface Price {
   longPrompt?: { aboveTokens: number; factor: number };
 }
 
+/** Null where unknown. */
+export interface ModelLimits {
+  contextTokens: number | null;
+  outputTokens: number | null;
+}
+
 export type Prices = ReadonlyMap<string, Price>;
 
 export const LIST_PRICES: Prices = new Map(Object.entries(table.models));
+const LIMITS = new Map<string, ModelLimits>(Object.entries(table.limits));
 const ALIASES = new Map(Object.entries(table.aliases));
 const CACHE_WRITE_FACTOR = { fiveMinutes: 1.25, hour: 2 };
 const DEFAULT_MODEL = 'sonnet';
@@ -20,6 +27,10 @@ const DEFAULT_MODEL = 'sonnet';
 export function resolveAlias(name: string): string {
   const bare = name.replace(/\[1m\]$/i, '');
   return ALIASES.get(bare.toLowerCase()) ?? bare;
+}
+
+function undated(model: string): string {
+  return model.replace(/-\d{8}$/, '');
 }
 
 function isInherited(model: string | null | undefined): boolean {
@@ -37,7 +48,12 @@ export function modelOf({ model }: Pick<Agent, 'model'>, callerModel: string): s
 }
 
 export function priceOf(model: string, prices = LIST_PRICES): Price | undefined {
-  return prices.get(model) ?? prices.get(model.replace(/-\d{8}$/, ''));
+  return prices.get(model) ?? prices.get(undated(model));
+}
+
+/** As published. An endpoint's own list, where it has one, knows better. */
+export function publishedLimitsOf(model: string): ModelLimits {
+  return LIMITS.get(undated(model)) ?? { contextTokens: null, outputTokens: null };
 }
 
 export function promptTokens(usage: Usage): number {

@@ -2,12 +2,13 @@ import type Anthropic from '@anthropic-ai/sdk';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from '../../core/collections';
 import type { ModelReply, ModelRequest } from '../../core/loop/host';
-import { costOf } from '../../core/loop/pricing';
+import { costOf, type ModelLimits, publishedLimitsOf } from '../../core/loop/pricing';
 import { memoize } from '../../core/memoize';
 import { isStall, mayBeBilled, PromptTooLong, remedyFor } from './api-errors';
 import { connectTo } from './connection';
 import { demoFetch } from './demo/demo-fetch';
 import type { Endpoint } from './endpoint';
+import { fetchModels, type ListedModel } from './model-list';
 import { type Bill, CapReached, NO_USAGE, type SpendCap } from './spend-cap';
 import { StreamedReply } from './streamed-reply';
 import { Throttle } from './throttle';
@@ -17,6 +18,8 @@ const SMALLEST_CACHED_BYTES = 2000;
 const LONGEST_WARM_UP_MS = 3000;
 const BYTES_PER_OUTPUT_TOKEN = 3;
 const LARGEST_IMAGE_TOKENS = 5000;
+/** No model's limit on a reply is lower. */
+const SAFE_OUTPUT_TOKENS = 8192;
 const EPHEMERAL = { type: 'ephemeral' } as const;
 
 /** One request as it goes on the wire. */
@@ -82,6 +85,7 @@ export class ModelClient {
   private readonly endpoint: Endpoint;
   private readonly throttle = new Throttle();
   private readonly warmUps = new WeakMap<object, Promise<unknown>>();
+  private models: Promise<ListedModel[]> | undefined;
   private hasWorked = false;
   private readonly stalls = { inARow: 0, lastAt: -Infinity };
 
@@ -92,13 +96,21 @@ export class ModelClient {
     this.sdk = connectTo(endpoint);
   }
 
+  /** From the endpoint's list, which is fetched once, or else as published. */
+  async limitsOf(model: string): Promise<ModelLimits> {
+    this.models ??= this.endpoint.demo ? Promise.resolve([]) : fetchModels(this.sdk, this.signal).catch(() => []);
+    return (await this.models).find(({ id }) => id === model) ?? publishedLimitsOf(model);
+  }
+
   /** `seed` varies the scripted demo model. A real one needs none. */
   async call(request: ModelRequest, seed = 0): Promise<ModelReply> {
     const began = performance.now();
     const markWarm = await this.waitForWarmCache(request);
     const promptBytes = sum([request.tools, request.system, ...request.messages].map(bytesOf));
+    const limit = request.maxTokens > SAFE_OUTPUT_TOKENS ? (await this.limitsOf(request.model)).outputTokens : null;
     try {
-      const call = { params: paramsOf(request), promptBytes, seed, onBegun: markWarm, onText: request.onText };
+      const params = paramsOf({ ...request, maxTokens: Math.min(request.maxTokens, limit ?? Infinity) });
+      const call = { params, promptBytes, seed, onBegun: markWarm, onText: request.onText };
       const { reply, ...figures } = await this.send(call, began);
       const { content, stop_reason: stopReason } = reply.message;
       return { content, stopReason, usage: reply.usage, ...figures };

@@ -2,6 +2,7 @@ import envPaths from 'env-paths';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import type { SettingsUpdate, SettingsView } from '../../api/contract';
+import { type RunnerName, RUNNERS } from '../../api/model-contract';
 import { unique } from '../../core/collections';
 import { LIST_PRICES, type Price, type Prices } from '../../core/loop/pricing';
 import { LoopfoldError } from '../../core/problem';
@@ -23,6 +24,8 @@ const settingsSchema = z.object({
   maxCostUsd: z.number().positive().default(5),
   concurrency: z.int().min(1).max(256).default(8),
   recent: z.array(z.string()).default([]),
+  /** By project folder. */
+  runners: z.record(z.string(), z.enum(RUNNERS)).default({}),
   encryptedKey: z.base64().nullable().default(null),
 });
 
@@ -59,7 +62,7 @@ export class UserSettings {
   }
 
   view(): SettingsView {
-    const { encryptedKey, baseUrl, ...rest } = this.read();
+    const { encryptedKey, baseUrl, runners: _, ...rest } = this.read();
     const isStored = encryptedKey !== null && this.keychain !== undefined;
     const fromEnvironment = this.env.ANTHROPIC_BASE_URL?.trim();
     const usual = this.env.ANTHROPIC_API_KEY?.trim() ? 'environment' : isStored ? 'keychain' : 'none';
@@ -105,6 +108,14 @@ export class UserSettings {
       message: 'A price needs the name of a model, and amounts from 0 to 1,000,000.',
       nextStep: 'Give dollars per million tokens, such as 3 for input and 15 for output.',
     });
+  }
+
+  runnerFor(dir: string): RunnerName {
+    return this.read().runners[dir] ?? 'built-in';
+  }
+
+  chooseRunner(dir: string, name: RunnerName): void {
+    this.write({ runners: { ...this.read().runners, [dir]: name } });
   }
 
   remember(dir: string): void {

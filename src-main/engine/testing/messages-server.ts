@@ -7,7 +7,7 @@ import type Anthropic from '@anthropic-ai/sdk';
 import { digest } from '../models/demo/draw';
 import { textBlock, toMessage } from '../models/demo/message';
 import { scriptedReply } from '../models/demo/scripted-model';
-import { errorReply, messageReply, type WireReply } from '../models/demo/wire';
+import { errorReply, jsonReply, messageReply, type WireReply } from '../models/demo/wire';
 import { findRequestFault } from './request-rules';
 import { ThinkingLedger } from './thinking-ledger';
 
@@ -24,6 +24,8 @@ export interface MessagesServerOptions {
   reply?: (request: Request, timesSeen: number) => Reply | Promise<Reply>;
   /** The only key accepted. Without it, any key is. */
   key?: string;
+  /** What `GET /v1/models` lists, two to a page. Without them there is no such path. */
+  models?: { id: string }[];
   delayMs?: number;
   /** Another loopback address to listen on. */
   host?: string;
@@ -54,6 +56,12 @@ function refuseHead({ method, url = '', headers }: IncomingMessage, key?: string
   if (method !== 'POST' || url.split('?')[0] !== '/v1/messages') return errorReply(404, 'not_found_error', 'Not found');
 }
 
+function pageOf(models: { id: string }[], after: string | null): WireReply {
+  const start = models.findIndex(({ id }) => id === after) + 1;
+  const data = models.slice(start, start + 2);
+  return jsonReply(200, { data, has_more: start + 2 < models.length, first_id: data[0]?.id, last_id: data.at(-1)?.id });
+}
+
 /** A Messages API on loopback that rejects what the real one would. */
 export async function startMessagesServer(options: MessagesServerOptions = {}): Promise<MessagesServer> {
   const { reply = scriptedReply, key, delayMs, intercept, host = '127.0.0.1' } = options;
@@ -65,6 +73,8 @@ export async function startMessagesServer(options: MessagesServerOptions = {}): 
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<WireReply | undefined> {
     const request = (await json(incoming).catch(() => undefined)) as Request;
+    const { pathname, searchParams } = new URL(incoming.url ?? '', 'http://mock');
+    if (options.models && pathname === '/v1/models') return pageOf(options.models, searchParams.get('after_id'));
     const refusal = refuseHead(incoming, key);
     if (refusal) return refusal;
     const fault = findRequestFault(request) ?? thinking.findFault(request);

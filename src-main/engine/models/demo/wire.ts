@@ -57,7 +57,7 @@ export function sseEvents(message: Anthropic.Message): string[] {
   return events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
 }
 
-function jsonReply(status: number, value: unknown): WireReply {
+export function jsonReply(status: number, value: unknown): WireReply {
   return { status, headers: { 'content-type': 'application/json' }, body: JSON.stringify(value) };
 }
 
