@@ -1,55 +1,80 @@
 import type Database from 'libsql';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import { LoopfoldError, messageOf } from '../../core/problem';
+import { SCHEMA, STORE_VERSION } from './schema';
 
-const VERSION = 1;
-
-const SCHEMA = `
-  CREATE TABLE IF NOT EXISTS runs (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, setup TEXT NOT NULL, task TEXT NOT NULL, repeat INTEGER NOT NULL,
-    at TEXT NOT NULL, retired INTEGER NOT NULL DEFAULT 0, origin TEXT NOT NULL, summary TEXT NOT NULL);
-  CREATE INDEX IF NOT EXISTS runs_by_setup ON runs (setup, task, repeat, retired, at);
-  CREATE TABLE IF NOT EXISTS traces (run INTEGER PRIMARY KEY, events TEXT NOT NULL);
-  CREATE TABLE IF NOT EXISTS errors (
-    setup TEXT NOT NULL, task TEXT NOT NULL, repeat INTEGER NOT NULL, message TEXT NOT NULL,
-    PRIMARY KEY (setup, task, repeat));
-  CREATE TABLE IF NOT EXISTS judgments (
-    run INTEGER NOT NULL, rubric TEXT NOT NULL, judgment TEXT NOT NULL, PRIMARY KEY (run, rubric));
-  CREATE TABLE IF NOT EXISTS listings (server TEXT PRIMARY KEY, tools TEXT NOT NULL);
-  CREATE TABLE IF NOT EXISTS sessions (id INTEGER PRIMARY KEY AUTOINCREMENT, record TEXT NOT NULL);
-  PRAGMA user_version = ${VERSION};
-`;
+const LONGEST_WAIT_MS = 15_000;
 
 export type Connection = Database.Database;
+
+const ADVICE: [cause: RegExp, nextStep: string][] = [
+  [
+    /malformed|not a database|no such (table|column)|JSON/i,
+    'Move the file away to start afresh. The plan and tasks are separate files, and are unharmed.',
+  ],
+  [/locked|busy/i, 'Another Loopfold process is writing to it. Try again when that has finished.'],
+  [/full|I\/O|ENOSPC|EFBIG/i, 'Free some disk space, then try again. What was stored before is kept.'],
+];
 
 export function storeError(file: string, error: unknown): LoopfoldError {
   if (error instanceof LoopfoldError) return error;
   const cause = messageOf(error);
-  const nextStep = /malformed|not a database|no such (table|column)/i.test(cause)
-    ? 'Move the file away to start afresh. The plan and tasks are separate files, and are unharmed.'
-    : 'Check that the folder is writable and the disk is not full, then try again. Finished runs are kept.';
   return new LoopfoldError({
     code: 'store-failed',
-    message: `The stored runs cannot be used: ${cause}.`,
+    message: `The stored runs and traffic cannot be used: ${cause}.`,
     file,
-    nextStep,
+    nextStep:
+      ADVICE.find(([pattern]) => pattern.test(cause.replaceAll(file, '')))?.[1] ??
+      'Check that the folder is writable, then try again. What was stored before is kept.',
   });
 }
 
-export function openDatabase(file: string): Connection {
+function connect(location: string): Connection {
   // Loaded here, so that commands which touch no run never pay for the native module.
   const Libsql = createRequire(import.meta.url)('libsql') as typeof Database;
-  const database = new Libsql(file);
-  try {
-    database.exec('PRAGMA busy_timeout = 15000');
-    const { user_version: version } = database.prepare('PRAGMA user_version').get() as { user_version: number };
-    if (version > VERSION) {
-      const message = `The stored runs are in format ${version}, from a newer Loopfold. They have not been changed.`;
-      throw new LoopfoldError({ code: 'store-too-new', message, file, nextStep: 'Update Loopfold.' });
+  const database = new Libsql(location);
+  database.exec(`PRAGMA busy_timeout = ${LONGEST_WAIT_MS}`);
+  return database;
+}
+
+function usableVersion(database: Connection, file: string): number {
+  const [{ user_version: version }] = database.prepare('PRAGMA user_version').all() as [{ user_version: number }];
+  if (version <= STORE_VERSION) return version;
+  const message = `The stored runs and traffic are in format ${version}, from a newer Loopfold. They have not been changed.`;
+  throw new LoopfoldError({ code: 'store-too-new', message, file, nextStep: 'Update Loopfold.' });
+}
+
+/** A commit then survives the death of the process, and another process can read while this one writes. */
+function startLog(database: Connection): void {
+  // Of two processes that switch at once, SQLite turns one away without waiting.
+  for (const deadline = Date.now() + LONGEST_WAIT_MS; ;) {
+    try {
+      database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+return;
+    } catch (error) {
+      if (!/locked/.test(messageOf(error)) || Date.now() > deadline) throw error;
     }
-    if (version === 0) database.exec(`BEGIN IMMEDIATE; ${SCHEMA} COMMIT`);
-    // A commit survives the death of the process, and another process can read while this one writes.
-    database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+  }
+}
+
+export function openDatabase(file: string): Connection {
+  if (existsSync(`${file}-wal`) && existsSync(file)) {
+    // Closing a connection that may write would move a newer version's log into its file.
+    const reader = connect(`${pathToFileURL(file).href}?mode=ro`);
+    try {
+      usableVersion(reader, file);
+    } finally {
+      reader.close();
+    }
+  }
+  const database = connect(file);
+  try {
+    // With auto_vacuum, deleting rows shrinks the file, and needs no room for a copy as VACUUM would.
+    if (usableVersion(database, file) === 0)
+      database.exec(`PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL; BEGIN IMMEDIATE; ${SCHEMA} COMMIT`);
+    startLog(database);
     return database;
   } catch (error) {
     database.close();

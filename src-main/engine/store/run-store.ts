@@ -1,13 +1,9 @@
-import type Database from 'libsql';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { FigureSource, RunOptions, RunOutcome } from '../../api/contract';
 import type { Judgment } from '../../core/evals/grade';
 import type { TraceEvent } from '../../core/trace/events';
 import type { RunSummary } from '../../core/trace/summary';
 import type { ListedTool } from '../tools/mcp-connection';
-import { ensureStateFolder, STATE_FOLDER } from '../workspace/state-folder';
-import { type Connection, openDatabase, storeError } from './database';
+import { StoreFile } from './store-file';
 
 /** Together these name one attempt. `setup` and `task` are digests of all that can alter it. */
 export interface RunKey {
@@ -43,35 +39,9 @@ export interface SessionRecord {
   confirmed?: string[];
 }
 
-type Parameter = string | number;
-
-/** The project's one SQLite file. Reading never creates it. */
-export class RunStore {
-  private readonly dir: string;
-  private readonly file: string;
-  private connection?: Connection;
-  private isSetAside = false;
-  private readonly statements = new Map<string, Database.Statement<Parameter[]>>();
+/** Runs, with what was learnt in making them. */
+export class RunStore extends StoreFile {
   private readonly summaries = new Map<number, RunSummary>();
-
-  constructor(dir: string) {
-    this.dir = dir;
-    this.file = join(dir, STATE_FOLDER, 'runs.db');
-  }
-
-  get exists(): boolean {
-    return !this.isSetAside && (this.connection !== undefined || existsSync(this.file));
-  }
-
-  /** For showing a project whose runs cannot be read or graded. */
-  asIfEmpty<Result>(read: () => Result): Result {
-    this.isSetAside = true;
-    try {
-      return read();
-    } finally {
-      this.isSetAside = false;
-    }
-  }
 
   /** In the order in which they were begun, which cannot depend on how they ended. */
   runs(setup: string): StoredRun[] {
@@ -79,6 +49,19 @@ export class RunStore {
       'SELECT id, task, repeat, at, retired FROM runs WHERE setup = ? ORDER BY task, repeat, id',
       setup,
     );
+  }
+
+  /** Newest first, retired ones too. */
+  allRuns(): (StoredRun & { setup: string; origin: RunOrigin })[] {
+    return this.select<StoredRun & { setup: string; origin: string }>(
+      'SELECT id, setup, task, repeat, at, retired, origin FROM runs ORDER BY id DESC',
+    ).map((row) => ({ ...row, origin: JSON.parse(row.origin) as RunOrigin }));
+  }
+
+  /** The ids of the runs whose trace holds the text, in any letter case. */
+  runsContaining(text: string): number[] {
+    const query = 'SELECT run FROM traces WHERE instr(lower(events), lower(?)) > 0';
+    return this.select<{ run: number }>(query, JSON.stringify(text).slice(1, -1)).map(({ run }) => run);
   }
 
   /** Reads the summaries that have not been read yet, in one query. */
@@ -166,51 +149,11 @@ export class RunStore {
 
   /** Newest first. */
   sessions(): SessionRecord[] {
-    return this.select<{ record: string }>('SELECT record FROM sessions ORDER BY id DESC').map(
-      ({ record }) => JSON.parse(record) as SessionRecord,
-    );
+    return this.selectJson('SELECT record AS json FROM sessions ORDER BY id DESC');
   }
 
   /** Adds a record, or replaces the one with the given id. */
   saveSession(record: SessionRecord, id = 0): number {
     return this.execute('INSERT OR REPLACE INTO sessions VALUES (nullif(?, 0), ?)', id, JSON.stringify(record));
-  }
-
-  close(): void {
-    this.statements.clear();
-    this.connection?.close();
-    this.connection = undefined;
-  }
-
-  private use<Result>(sql: string, work: (statement: Database.Statement<Parameter[]>) => Result): Result {
-    try {
-      if (!this.exists) ensureStateFolder(this.dir);
-      this.connection ??= openDatabase(this.file);
-      const statement = this.statements.get(sql) ?? this.connection.prepare<Parameter[]>(sql);
-      this.statements.set(sql, statement);
-      return work(statement);
-    } catch (error) {
-      throw storeError(this.file, error);
-    }
-  }
-
-  private select<Row>(sql: string, ...parameters: Parameter[]): Row[] {
-    return this.exists ? this.use(sql, (statement) => statement.all(...parameters) as Row[]) : [];
-  }
-
-  private execute(sql: string, ...parameters: Parameter[]): number {
-    return this.use(sql, (statement) => Number(statement.run(...parameters).lastInsertRowid));
-  }
-
-  private transaction<Result>(work: () => Result): Result {
-    this.execute('BEGIN IMMEDIATE');
-    try {
-      const result = work();
-      this.execute('COMMIT');
-      return result;
-    } catch (error) {
-      if (this.connection?.inTransaction) this.execute('ROLLBACK');
-      throw error;
-    }
   }
 }
