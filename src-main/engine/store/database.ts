@@ -52,7 +52,7 @@ function startLog(database: Connection): void {
   for (const deadline = Date.now() + LONGEST_WAIT_MS; ;) {
     try {
       database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
-return;
+      return;
     } catch (error) {
       if (!/locked/.test(messageOf(error)) || Date.now() > deadline) throw error;
     }
