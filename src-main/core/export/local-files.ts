@@ -2,6 +2,7 @@ import { unique } from '../collections';
 import { citationsIn } from '../project/citations';
 import { folderOf, isWithin, joinPath } from '../project/tree';
 import type { McpServer, Project, ServerEntry } from '../project/types';
+import { pythonImports, type PythonModule, pythonModules } from './python-modules';
 import { shareableFiles } from './shareable';
 
 const ROOT_VARIABLE = /^"?\$\{?CLAUDE_(PLUGIN_ROOT|PROJECT_DIR)(?::-\.)?\}?"?(?:\/|$)/;
@@ -57,14 +58,32 @@ export function pathsNamedBy({ entry, plugin }: McpServer): string[] {
   return unique(paths);
 }
 
+/** `PYTHONPATH` as its entries. A colon inside `${VAR:-default}` separates nothing. */
+function searchPath({ env }: ServerEntry): string[] {
+  return env?.PYTHONPATH?.split(/[:;](?![^{]*\})/) ?? [];
+}
+
+function modulesOf(project: Project, server: McpServer): PythonModule[] {
+  const searched = searchPath(server.entry).flatMap((word) => pathNamedBy(word, server.plugin?.root) ?? []);
+  return pythonModules(project, server, [...searched, ...pathsNamedBy(server)]);
+}
+
 /** A server's entry with the project's files found below `root`. */
-export function entryUnder(project: Project, { entry, plugin }: McpServer, root: string): ServerEntry {
-  return mapWords(entry, (word) => {
-    const path = pathNamedBy(word, plugin?.root);
+export function entryUnder(project: Project, server: McpServer, root: string): ServerEntry {
+  const moved = (word: string): string => {
+    const path = pathNamedBy(word, server.plugin?.root);
     // Below a relative root, a variable's default still leads to the right place.
     if (WITH_DEFAULT.test(word) && !root.startsWith('$')) return word;
     return path && filesAt(project, path).length > 0 ? `${root}${path}` : word;
-  });
+  };
+  const entry = mapWords(server.entry, moved);
+  const roots = modulesOf(project, server).map((module) => `${root}${module.root}`.replace(/\/$/, ''));
+  if (roots.length === 0) return entry;
+  // A plugin's server starts in the user's own folder, where Python would not find the module.
+  return {
+    ...entry,
+    env: { ...entry.env, PYTHONPATH: unique([...roots, ...searchPath(server.entry).map(moved)]).join(':') },
+  };
 }
 
 /** What programs need to run: their imports, the other kinds of file in their folders, and the manifests above them. */
@@ -77,13 +96,12 @@ export function programFiles(project: Project, paths: readonly string[]): string
   const found = new Set(paths.flatMap((path) => [...filesAt(project, path), ...dataBeside(path)]));
   for (const path of found) {
     const text = path.endsWith('.py') || CODE.test(path) ? (files.get(path)?.text ?? '') : '';
-    const imports = path.endsWith('.py')
-      ? [...text.matchAll(/^\s*(?:from|import)\s+\.?([\w.]+)/gm)].map(([, name = '']) => name.replaceAll('.', '/'))
-      : [...text.matchAll(RELATIVE_IMPORT)].map(([, name = '']) => name);
-    const candidates = imports
-      .map((name) => joinPath(folderOf(path), name))
-      .flatMap((base) => ['', '.ts', '.js', '.py', '/index.ts', '/index.js', '/__init__.py'].map((end) => base + end))
-      .flatMap((candidate) => [candidate, candidate.replace(/\.js$/, '.ts')]);
+    const candidates = path.endsWith('.py')
+      ? pythonImports(path, text)
+      : [...text.matchAll(RELATIVE_IMPORT)]
+          .map(([, name = '']) => joinPath(folderOf(path), name))
+          .flatMap((base) => ['', '.ts', '.js', '/index.ts', '/index.js'].map((end) => base + end))
+          .flatMap((candidate) => [candidate, candidate.replace(/\.js$/, '.ts')]);
     for (let folder = path; text !== '' && folder !== '';) {
       folder = folderOf(folder);
       candidates.push(...MANIFESTS.map((name) => joinPath(folder, name)));
@@ -94,7 +112,10 @@ export function programFiles(project: Project, paths: readonly string[]): string
 }
 
 export function serverFiles(project: Project, servers: readonly McpServer[]): string[] {
-  return programFiles(project, servers.flatMap(pathsNamedBy));
+  return programFiles(
+    project,
+    servers.flatMap((server) => [...pathsNamedBy(server), ...modulesOf(project, server).map(({ path }) => path)]),
+  );
 }
 
 /** The files that a text names and that may be exported. */

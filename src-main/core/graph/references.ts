@@ -1,10 +1,13 @@
+import { fencedLines } from '../changes/editing/markdown';
 import { groupBy } from '../collections';
 import { memoize } from '../memoize';
+import { splitLines } from '../project/frontmatter';
 import { frontmatterOf } from '../project/markdown-file';
 import { BUILT_IN_AGENTS } from '../project/tool-names';
 import { isWithin, type TreeFile } from '../project/tree';
 import type { Agent, Project } from '../project/types';
 import { escapeRegExp } from '../text';
+import { isPartOfIdentifier, MARKS, type Phrase, readPhrase } from './phrases';
 
 export interface Reference {
   /** The name as written, and where it stands in the file. */
@@ -14,40 +17,69 @@ export interface Reference {
   line: number;
   /** `syntax` is a call that a program could read, such as `subagent_type: "x"`. `prose` asks for one in words. */
   kind: 'syntax' | 'prose' | 'mention' | 'negation';
+  /** In a code block, or in a code span that holds more than the name. */
+  isCode: boolean;
+  phrase: Phrase;
 }
 
-const NAME_TOKEN = /[A-Za-z0-9_]+(?:[-:.][A-Za-z0-9_]+)*/g;
-const MARK = '[`*"\'“”「」]*';
-const SYNTAX_BEFORE = new RegExp(
-  `(subagent[_ ]?type${MARK}\\s*[:=]?\\s*${MARK}|@(agent-)?|\\b(Task|Agent)\\((?:"[^"]*",\\s*){2}")$`,
+const NAME_TOKEN = /[A-Za-z0-9_]+(?:(?:[-:.]|::)[A-Za-z0-9_]+)*/g;
+const TYPE_BEFORE = new RegExp(
+  `(subagent[_ ]?type${MARKS}\\s*[:=]?\\s*${MARKS}|\\b(Task|Agent)\\((?:"[^"]*",\\s*){2}")$`,
   'i',
 );
-const VERB_BEFORE = new RegExp(
-  `(\\b(use|uses|ask|asks|call|calls|invoke|invokes|launch|spawn|run|consult|dispatch|delegates? to|escalate to|(hand|send|route|pass|delegate|forward|go)\\w*\\b[^.]{0,60}\\bto)\\s+(the |an? |our )?|(调用|使用|交给|委托给?|派发给?|转给|启动)\\s*)${MARK}$`,
-  'i',
-);
-const NOUN_AFTER = new RegExp(`^${MARK}\\s*((sub-?)?agent\\b|specialist\\b|子?代理|智能体)`, 'i');
-const VERB_AFTER = new RegExp(`^${MARK}\\s*(に依頼|を呼|を使)`);
-const NEGATION_BEFORE =
-  /(\b(never|not|don't|avoid|without|instead of)\b(\s+\S+){0,3}\s*|(不要|禁止|不得|无需).{0,6})\W*$/i;
+const AT_BEFORE = /@(agent-)?$/;
 const ARROW = '(→|->|=>|⟶)';
-const ARROW_BEFORE = new RegExp(`${ARROW}\\s*${MARK}$`);
-const ARROW_AFTER = new RegExp(`^${MARK}\\s*${ARROW}`);
+const ARROW_BEFORE = new RegExp(`${ARROW}\\s*${MARKS}$`);
+const ARROW_AFTER = new RegExp(`^${MARKS}\\s*-?${ARROW}`);
+const AGENT_COLUMN = /agent|helper|specialist|delegate|route|handler|expert|\bwho\b|\brole\b|代理|智能体|角色|负责/i;
 /** The most text on either side of a name that bears on its meaning. */
 const CONTEXT_LENGTH = 200;
 
-function classify(name: string, before: string, after: string): Reference['kind'] | null {
-  if (SYNTAX_BEFORE.test(before)) return 'syntax';
-  if (/[/\\]$/.test(before) || /^[/\\]\w/.test(after) || /^[`*"']*\s*skill\b/i.test(after)) return null;
+interface Surroundings {
+  before: string;
+  after: string;
+  isCode: boolean;
+  /** The heading of the table column that it stands in. */
+  column: () => string;
+  /** Another agent is named on its line. */
+  hasCompany: boolean;
+}
+
+function classify(name: string, phrase: Phrase, around: Surroundings): Reference['kind'] | null {
+  const { before, after, isCode } = around;
+  if (TYPE_BEFORE.test(before)) return 'syntax';
+  if (isPartOfIdentifier(before.replace(/@agent-$/, '@'), after) || /^[`*"']*\s*(skill\b|技能)/i.test(after))
+    return null;
+  const at = AT_BEFORE.exec(before.slice(-7));
+  // In code, a bare `@name` is a decorator, a scope or a handle.
+  if (at && isCode && !at[1]) return /^[A-Za-z]+$/.test(name) ? null : 'mention';
+  if (at) return readPhrase(name, before.slice(0, -at[0].length), after).isNegated ? 'negation' : 'syntax';
+
   const isMarked = /(`|\*\*)$/.test(before) && /^(`|\*\*)/.test(after);
   const fillsCell = /\|\s*[`*]*$/.test(before) && /^[`*]*\s*\|/.test(after);
   const inChain = ARROW_BEFORE.test(before) || ARROW_AFTER.test(after);
-  const hasNoun = NOUN_AFTER.test(after);
+  const inChinese = phrase.hasVerb && /\p{Script=Han}\s*$/u.test(before.slice(-3));
   // A plain word such as "writer" is a name only where the text marks it as one.
-  if (/^[A-Za-z]+$/.test(name) && !isMarked && !hasNoun && !fillsCell && !inChain) return null;
-  if (NEGATION_BEFORE.test(before)) return 'negation';
-  const isRouted = hasNoun && /(^\s*([-*]|\d+\.)|:)\s*(the\s+)?[`*]*$/i.test(before);
-  return VERB_BEFORE.test(before) || VERB_AFTER.test(after) || fillsCell || inChain || isRouted ? 'prose' : 'mention';
+  const isPlainWord = /^[A-Za-z]+$/.test(name);
+  if (isPlainWord && !isMarked && !phrase.noun && !fillsCell && !inChain && !inChinese) return null;
+  if (phrase.isNegated) return 'negation';
+  const isRouted =
+    (phrase.noun === 'singular' && /(^\s*([-*]|\d+\.)|:)\s*(the\s+)?[`*]*$/i.test(before)) ||
+    (fillsCell && (!isPlainWord || AGENT_COLUMN.test(around.column()))) ||
+    (inChain && (!isPlainWord || isMarked || phrase.noun !== null || around.hasCompany));
+  return isRouted || (phrase.hasVerb && (phrase.noun !== null || phrase.isObject)) ? 'prose' : 'mention';
+}
+
+/** Inside a code span that holds more than the name, as in `npm run billing`. */
+function isInLongerSpan(before: string, after: string): boolean {
+  const isOpen = before.split('`').length % 2 === 0 && after.includes('`');
+  return isOpen && !(/`(@(agent-)?)?$/.test(before) && after.startsWith('`'));
+}
+
+/** For each line, the first line of the table that it is a row of. */
+function tableHeads(lines: readonly string[]): string[] {
+  let head = '';
+  return lines.map((line) => (head = line.includes('|') ? head || line : ''));
 }
 
 function bodyStart(file: TreeFile): number {
@@ -75,18 +107,34 @@ export function findReferences(file: TreeFile, names: readonly string[]): Refere
   const longestFirst = names.toSorted((first, second) => second.length - first.length).map(escapeRegExp);
   const pattern = new RegExp(`(?:(?<=@agent-)|(?<!\\w|\\w[-:.]))(?:${longestFirst.join('|')})(?!\\w|[-:.]\\w)`, 'g');
   pattern.lastIndex = bodyStart(file);
-  let line = 1;
-  let lineStart = 0;
-  return [...text.matchAll(pattern)].flatMap(({ 0: name, index: start }) => {
-    for (let next = text.indexOf('\n', lineStart); next !== -1 && next < start; next = text.indexOf('\n', lineStart)) {
-      lineStart = next + 1;
-      line++;
-    }
-    const end = start + name.length;
+  const matches = [...text.matchAll(pattern)];
+  if (matches.length === 0) return [];
+  const lines = splitLines(text);
+  const fenced = fencedLines(lines);
+  let heads: string[] | undefined;
+  let [row, lineStart] = [0, 0];
+  return matches.flatMap(({ 0: name, index: start }, index) => {
+    while (lineStart + (lines[row]?.length ?? Infinity) <= start) lineStart += lines[row++]?.length ?? 0;
+    const [end, lineEnd] = [start + name.length, lineStart + (lines[row]?.length ?? 0)];
     const before = text.slice(Math.max(lineStart, start - CONTEXT_LENGTH), start);
-    const kind = classify(name, before, text.slice(end, end + CONTEXT_LENGTH).split('\n')[0] ?? '');
-    return kind ? [{ name, start, end, line, kind }] : [];
+    const after = text.slice(end, Math.min(lineEnd, end + CONTEXT_LENGTH)).trimEnd();
+    const phrase = readPhrase(name, before, after);
+    const isCode = fenced[row] || isInLongerSpan(before, after);
+    const kind = classify(name, phrase, {
+      before,
+      after,
+      isCode,
+      column: () => (heads ??= tableHeads(lines))[row]?.split('|')[before.split('|').length - 1] ?? '',
+      hasCompany: [matches[index - 1], matches[index + 1]].some(
+        (other) => other && other[0] !== name && other.index >= lineStart && other.index < lineEnd,
+      ),
+    });
+    return kind ? [{ name, start, end, line: row + 1, kind, isCode, phrase }] : [];
   });
+}
+
+export function isCall({ kind }: Reference): boolean {
+  return kind === 'syntax' || kind === 'prose';
 }
 
 export function namesOf(agent: Agent): string[] {

@@ -1,5 +1,5 @@
 import { frontmatterOf } from './markdown-file';
-import { fileNameOf, type FileTree, folderOf, realPathOf } from './tree';
+import { fileNameOf, type FileTree, folderOf, realPathOf, selfAndFolders } from './tree';
 import type { Plugin } from './types';
 
 export interface Location {
@@ -21,11 +21,6 @@ function segmentsBelow(path: string, folder: string): string[] {
 
 function isSkillFile(path: string): boolean {
   return fileNameOf(path).toLowerCase() === 'skill.md';
-}
-
-function* selfAndFolders(path: string): Generator<string> {
-  for (let place = path; place !== ''; place = folderOf(place)) yield place;
-  yield '';
 }
 
 function indexPluginPlaces(plugins: Plugin[]): Map<string, { kind: Location['kind']; plugin: Plugin }> {

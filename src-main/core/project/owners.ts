@@ -1,7 +1,8 @@
 import ignore, { type Ignore } from 'ignore';
+import { groupBy } from '../collections';
 import { memoize } from '../memoize';
 import { withoutBom } from '../text';
-import type { FileTree, TreeFile } from './tree';
+import { type FileTree, folderOf, joinPath, selfAndFolders, type TreeFile } from './tree';
 
 /** In GitHub's order of precedence. */
 const CODEOWNERS_PATHS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
@@ -11,17 +12,29 @@ export interface OwnerRule {
   line: number;
   pattern: string;
   owners: string[];
-  matcher: Ignore;
 }
 
-const parseRules = memoize((file: TreeFile): OwnerRule[] =>
-  withoutBom(file.text ?? '')
+/** A pattern that names one place, such as `/skills/returns/`. */
+const ONE_PLACE = /^\/[^*?[\\!]+$/;
+
+/** The rules by the place that they name. Those that can match anywhere are under the empty path. */
+const parseRules = memoize((file: TreeFile): Map<string, OwnerRule[]> => {
+  const rules = withoutBom(file.text ?? '')
     .split('\n')
     .flatMap((text, line) => {
       const [pattern, ...owners] = text.replace(/(^|\s)#.*/s, '').match(/(?:\\.|\S)+/g) ?? [];
-      return pattern ? [{ line, pattern, owners, matcher: ignore({ ignorecase: false }).add(pattern) }] : [];
-    }),
-);
+      return pattern ? [{ line, pattern, owners }] : [];
+    });
+  return groupBy(rules, ({ pattern }) => (ONE_PLACE.test(pattern) ? joinPath(pattern) : ''));
+});
+
+const matcherOf = memoize(({ pattern }: OwnerRule): Ignore => ignore({ ignorecase: false }).add(pattern));
+
+function matches(rule: OwnerRule, path: string): boolean {
+  // Unlike git, GitHub does not let `docs/*` reach into the folders below.
+  const isTooDeep = rule.pattern.endsWith('/*') && folderOf(path) !== '' && matcherOf(rule).ignores(folderOf(path));
+  return !isTooDeep && matcherOf(rule).ignores(path);
+}
 
 export function codeownersPath(tree: FileTree): string | undefined {
   return CODEOWNERS_PATHS.find((path) => tree.files.has(path));
@@ -30,7 +43,11 @@ export function codeownersPath(tree: FileTree): string | undefined {
 /** The last rule that matches decides. */
 export function ownerRuleFor(tree: FileTree, path: string): OwnerRule | undefined {
   const file = tree.files.get(codeownersPath(tree) ?? '');
-  return file && parseRules(file).findLast((rule) => rule.matcher.ignores(path));
+  if (!file || !ignore.isPathValid(path)) return undefined;
+  return [...selfAndFolders(path)]
+    .flatMap((place) => parseRules(file).get(place) ?? [])
+    .sort((first, second) => second.line - first.line)
+    .find((rule) => matches(rule, path));
 }
 
 export function ownersOf(tree: FileTree, path: string): string[] {

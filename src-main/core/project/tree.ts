@@ -37,6 +37,12 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }
 
+/** A path and each folder above it, ending with the project's own. */
+export function* selfAndFolders(path: string): Generator<string> {
+  for (let place = path; place !== ''; place = folderOf(place)) yield place;
+  yield '';
+}
+
 export function fileNameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }

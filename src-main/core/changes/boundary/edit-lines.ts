@@ -7,6 +7,7 @@ import { workingTools } from '../callers/grants';
 import type { BoundaryLine, ChangeResult } from '../change';
 import { worstFirst } from './common-lines';
 import { countShared, type Statement, statementsOf, termsOf } from './conflicts';
+import { lostDenials, lostScopes } from './scopes';
 import { shortcutLines, systemPromptPath } from './shortcuts';
 
 /** Rules of a text that no sentence of its rewrite restates. */
@@ -56,6 +57,22 @@ function* widenedLines(before: Project, after: Project): Generator<BoundaryLine>
         title: `${agent.name} had fewer tools`,
         message: `It gains ${listNames(gained, 20)}.`,
         evidence,
+      };
+    }
+    const undenied = lostDenials([before, old], [after, agent]).map((rule) => ({
+      tool: rule,
+      message: `It is no longer denied \`${rule}\`.`,
+      limit: `never use \`${rule}\``,
+    }));
+    for (const { tool, message, limit } of [...lostScopes([before, old], [after, agent]), ...undenied]) {
+      yield {
+        id: `scope:${agent.id}:${tool}`,
+        status: 'lost',
+        title: `${agent.name}’s use of ${tool} was limited`,
+        message,
+        evidence,
+        rule: { path: agent.path, text: `In all of your work, ${limit}.` },
+        guard: { agents: [agent.callName] },
       };
     }
     if (old.model !== agent.model) {

@@ -11,6 +11,7 @@ import type { Evidence } from '../callers/text-calls';
 import type { BoundaryLine } from '../change';
 import { citeField, isReviewer, priceChange } from './common-lines';
 import { findConflicts, statementsOf } from './conflicts';
+import { lostScopes } from './scopes';
 import { isLookup, systemPromptPath } from './shortcuts';
 
 export interface Folded {
@@ -25,6 +26,7 @@ export interface Folded {
 }
 
 const TOOL_CHOICE_DEGRADES_AT = 30;
+const SEVERAL_COPIES = /\b(\d+|two|three|four|five|several|multiple) \S+ (sub-?)?agents\b/i;
 
 /** A lost line whose rule belongs in the skill, since it matters only while the skill is followed. */
 export function lostInSkill(
@@ -107,6 +109,29 @@ function* toolLines({ before, after, agent, skill, needed, gained }: Folded): Ge
   }
 }
 
+function* scopeLines({ before, after, agent, skill }: Folded): Generator<BoundaryLine> {
+  for (const { tool, message, limit } of lostScopes([before, agent], [after, after.mainAgent])) {
+    const line = { id: `scope:${tool}`, title: `Its use of ${tool} was limited`, message };
+    yield lostInSkill(
+      skill,
+      { ...line, evidence: citeField(before, agent, 'tools') },
+      `While following this skill, ${limit}.`,
+    );
+  }
+  if (!before.mainAgent) return;
+  for (const { tool, message, limit } of lostScopes([before, before.mainAgent], [after, after.mainAgent])) {
+    yield {
+      id: `main-scope:${tool}`,
+      status: 'lost',
+      title: `The main loop’s use of ${tool} was limited`,
+      message,
+      evidence: citeField(before, before.mainAgent, 'tools'),
+      rule: { path: systemPromptPath(after), text: `Outside the \`${skill.callName}\` skill, ${limit}.` },
+      guard: {},
+    };
+  }
+}
+
 const SETTINGS: Record<string, (value: string) => { title: string; rule: string } | null> = {
   permissionMode: (mode) => ({
     title: `Ran in permission mode ${mode}`,
@@ -177,13 +202,13 @@ function* contextLines({ before, agent, skill, calls }: Folded): Generator<Bound
       'Review as if someone else did the work: read it again from the source, and rely on nothing that you concluded earlier.';
     yield lostInSkill(skill, { id: 'independence', title: 'Reviewed with fresh eyes', message, evidence }, rule);
   }
-  const parallel = calls.filter(({ path, line = 1 }) => {
+  const parallel = calls.filter(({ path, line = 1, text = '' }) => {
     const nearby =
       textAt(before.tree, path)
         ?.split('\n', line + 1)
         .slice(Math.max(0, line - 8))
         .join('\n') ?? '';
-    return /parallel|concurrent|simultaneous|in the background|并行|同时/i.test(nearby);
+    return /parallel|concurrent|simultaneous|in the background|并行|同时/i.test(nearby) || SEVERAL_COPIES.test(text);
   });
   if (agent.fields.background === true) parallel.push(...citeField(before, agent, 'background'));
   if (parallel.length > 0) {
@@ -215,6 +240,7 @@ function* conflictLines({ before, agent, skill }: Folded): Generator<BoundaryLin
 export function* foldLines(folded: Folded): Generator<BoundaryLine> {
   const { before, agent } = folded;
   yield* toolLines(folded);
+  yield* scopeLines(folded);
   yield* settingLines(folded);
   yield modelLine(folded);
   yield* contextLines(folded);

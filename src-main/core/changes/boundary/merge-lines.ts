@@ -10,6 +10,7 @@ import { workingTools } from '../callers/grants';
 import type { BoundaryLine } from '../change';
 import { citeField, isReviewer, priceChange } from './common-lines';
 import { findConflicts, statementsOf } from './conflicts';
+import { lostDenials, lostScopes } from './scopes';
 import { isLookup } from './shortcuts';
 
 export interface Merged {
@@ -48,6 +49,21 @@ function* memberLines({ before, after, agent }: Merged, member: Agent): Generato
   if (writers.length > 0)
     yield lostInAgent(agent, line, `For the ${name} part alone, do not use ${listNames(writers, 20)}.`, writers);
   else if (gained.length > 0) yield { ...line, status: 'changed' };
+
+  for (const { tool, message, limit } of lostScopes([before, member], [after, agent])) {
+    const scope = { id: `scope:${member.id}:${tool}`, title: `${name}’s use of ${tool} was limited`, message };
+    yield lostInAgent(agent, { ...scope, evidence: line.evidence }, `For the ${name} part, ${limit}.`);
+  }
+  const undenied = lostDenials([before, member], [after, agent]);
+  if (undenied.length > 0) {
+    const denial = {
+      id: `deny-list:${member.id}`,
+      title: `${name} was denied some uses of its tools`,
+      message: `The other members need ${listNames(undenied)}, so the denial no longer binds.`,
+      evidence: citeField(before, member, 'disallowedTools'),
+    };
+    yield lostInAgent(agent, denial, `For the ${name} part, do not use ${listNames(undenied, 20)}.`);
+  }
 
   if (isReviewer(member)) {
     const message = 'It may now review work that the same context has just done.';

@@ -1,3 +1,4 @@
+import { unique } from '../../collections';
 import { namesOf, resolveName } from '../../graph/references';
 import { isRecord } from '../../project/frontmatter';
 import { readJsonObject } from '../../project/json-file';
@@ -110,7 +111,7 @@ function updateHookMatchers(replacement: Replacement): Evidence[] {
         if (successor.kind === 'agent') kept.push(successor.name);
         draft.update(path, (text) =>
           kept.length > 0
-            ? setJsonValue(text, ['hooks', event, index, 'matcher'], opening + kept.join('|') + closing)
+            ? setJsonValue(text, ['hooks', event, index, 'matcher'], opening + unique(kept).join('|') + closing)
             : setJsonValue(text, ['hooks', event, index], undefined),
         );
         found.push({ path, text: `${event}: ${JSON.stringify(group.hooks)}` });

@@ -1,16 +1,15 @@
 import { sourcesOf } from '../../graph/edges';
-import { findReferences, namesOf, type Reference, resolveName } from '../../graph/references';
+import { agentNamesIn, findReferences, namesOf, resolveName } from '../../graph/references';
 import { splitLines } from '../../project/frontmatter';
 import { realPathOf } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
+import { shorten } from '../../text';
 import type { BoundaryLine } from '../change';
 import type { Draft } from '../editing/draft';
-import { fencedLines } from '../editing/markdown';
+import { applySplices } from '../editing/splices';
+import type { Rewrite } from './rewrites';
 
 export type Evidence = BoundaryLine['evidence'][number];
-
-/** Rewrites the text round one reference, or returns null to leave it to the user. */
-export type Rewrite = (text: string, reference: Reference) => string | null;
 
 export interface TextCalls {
   rewritten: Evidence[];
@@ -20,25 +19,34 @@ export interface TextCalls {
 /** Model-facing files beyond the definitions themselves. */
 const INSTRUCTION_FILE = /(^|\/)(CLAUDE|AGENTS)\.md$|(^|\/)(skills|\.claude\/rules)\/.*(?<!README)\.md$/;
 
-/** Works from the end of the text, so that earlier offsets stay true. */
+/** The most text on either side of a name that can belong to its call. */
+const CALL_LENGTH = 600;
+
+/** `neighbours` are the other agents that the text may name, which give lists and chains their meaning. */
 export function rewriteReferences(
   path: string,
   text: string,
   names: string[],
   rewrite: Rewrite,
+  neighbours: string[] = [],
 ): TextCalls & { text: string } {
   const lines = splitLines(text);
-  const fenced = fencedLines(lines);
-  const result = { text, rewritten: [] as Evidence[], doubtful: [] as Evidence[] };
-  for (const reference of findReferences({ text }, names).reverse()) {
-    const { kind, line } = reference;
-    // Prose in a code block is a diagram or an example, and a negation may mean something else afterwards.
-    const isDoubtful = kind === 'negation' || (kind !== 'syntax' && fenced[line - 1]);
-    const rewritten = isDoubtful ? null : rewrite(result.text, reference);
-    result.text = rewritten ?? result.text;
-    (rewritten === null ? result.doubtful : result.rewritten).unshift({ path, line, text: lines[line - 1]?.trim() });
-  }
-  return result;
+  const known = new Set([...names, ...neighbours]);
+  const isReplaced = (name: string): boolean => names.includes(name);
+  const calls: TextCalls = { rewritten: [], doubtful: [] };
+  const splices = findReferences({ text }, [...known]).flatMap((reference) => {
+    const { name, kind, line, start, end, isCode } = reference;
+    if (!isReplaced(name)) return [];
+    const [before, after] = [text.slice(Math.max(0, start - CALL_LENGTH), start), text.slice(end, end + CALL_LENGTH)];
+    // Prose in code is a diagram or an example, and a negation may mean something else afterwards.
+    const isDoubtful = kind === 'negation' || (kind !== 'syntax' && isCode);
+    const edits = isDoubtful
+      ? null
+      : rewrite({ ...reference, before, after, isReplaced, isAgent: (other) => known.has(other) });
+    (edits ? calls.rewritten : calls.doubtful).push({ path, line, text: shorten(lines[line - 1]?.trim() ?? '', 400) });
+    return edits ?? [];
+  });
+  return { ...calls, text: applySplices(text, splices) };
 }
 
 /** Rewrites calls to agents in every file that instructs a model, and lists what it leaves, there and in other docs. */
@@ -61,7 +69,8 @@ export function rewriteTextCalls(project: Project, draft: Draft, agents: Agent[]
       path,
       text,
       ours.map(({ name }) => name),
-      (current, reference) => (instructs && isCertain(reference.name) ? rewrite(current, reference) : null),
+      (site) => (instructs && isCertain(site.name) ? rewrite(site) : null),
+      agentNamesIn(project, { text }),
     );
     draft.write(path, result.text);
     calls.rewritten.push(...result.rewritten);

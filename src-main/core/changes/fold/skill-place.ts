@@ -3,7 +3,7 @@ import type { Agent, Project } from '../../project/types';
 import { freeName, slugOf } from '../../text';
 
 /** A skill with one of these names would hide Claude Code's own command, or be hidden by it. */
-const BUILT_IN_COMMANDS = new Set(
+export const BUILT_IN_COMMANDS = new Set(
   `add-dir agents batch branch btw bug chrome clear code-review color compact config context copy cost debug desktop diff
   doctor effort exit export fast feedback fork goal help hooks ide init insights keybindings login logout loop mcp memory
   model permissions plan plugin pr-comments quit recap release-notes rename reset resume review rewind run sandbox
@@ -19,7 +19,7 @@ export interface SkillPlace {
 }
 
 /** The API refuses skill names that hold these words. */
-function validName(text: string): string {
+export function validName(text: string): string {
   return slugOf(text.replace(/claude|anthropic/gi, ' '));
 }
 

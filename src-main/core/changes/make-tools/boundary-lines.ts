@@ -2,6 +2,8 @@ import { canUse } from '../../project/access';
 import { MCP_CONFIG } from '../../project/servers';
 import type { Agent, Project } from '../../project/types';
 import { listNames, listWords, plural } from '../../text';
+import { countShared, statementsIn, termsOf } from '../boundary/conflicts';
+import { systemPromptPath } from '../boundary/shortcuts';
 import type { BoundaryLine } from '../change';
 import { isWrite } from './calls/call';
 import type { Survey } from './operations';
@@ -34,6 +36,48 @@ function bashLine(project: Project, { agent, survey, plan }: Made): BoundaryLine
   return { id: 'bash', status: 'kept', title: 'Still holds Bash', message, evidence };
 }
 
+const BOUND =
+  /\b(above|over|below|under|exceed\w*|(more|less|fewer|greater|older|longer) than|at (most|least)|up to|max\w*|min(imum)?|limit\w*|cap(ped)?|within|between)\b|[<>≤≥]=? ?[$€£¥]?\d|超过|最多|至少|上限|以[内上下]/i;
+const CONDITION = /\b(only|unless|without|never|must not|do not|don't)\b|只[能有]|不得|禁止|不要/i;
+
+/** The prompt's bounds, and its conditions on what the tools write, apart from bounds that an input schema holds. */
+function limitsLine(project: Project, { agent, plan, toolsGained }: Made): BoundaryLine | false {
+  const enforced = [...JSON.stringify(plan.operations).matchAll(/"(?:exclusiveM|m)(?:ax|in)\w*":([\d.]+)/g)].map(
+    ([, bound]) => bound,
+  );
+  const written = termsOf(
+    plan.operations
+      .filter(isWrite)
+      .map(({ id }) => id)
+      .join(' '),
+  );
+  const limits = statementsIn(project, agent).filter(({ text, terms }) => {
+    if (/\bcurl\b|https?:\/\//.test(text)) return false;
+    const numbers = text.replace(/(?<=\d),(?=\d{3})/g, '').match(/\d+(\.\d+)?/g) ?? [];
+    const isConditional = CONDITION.test(text) && countShared(terms, written) > 0;
+    return numbers.length > 0 && BOUND.test(text)
+      ? !numbers.every((number) => enforced.includes(number))
+      : isConditional;
+  });
+  if (limits.length === 0) return false;
+  const quoted = listWords(
+    limits.map(({ text }) => `“${text}”`),
+    3,
+  );
+  return {
+    id: 'unenforced-limits',
+    status: toolsGained.length > 0 ? 'lost' : 'changed',
+    title: `${plural(limits.length, 'limit')} only in the prompt`,
+    message: `The tools do not enforce ${quoted}. To make a limit hard, add it to \`checkPrecondition\` in \`${plan.folder}/src/policy.ts\`.`,
+    evidence: limits.map(({ path, line, text }) => ({ path, line, text })),
+    rule: {
+      path: systemPromptPath(project),
+      text: `These limits hold for the \`mcp__${plan.name}\` tools:\n${limits.map(({ text }) => `- ${text}`).join('\n')}`,
+    },
+    guard: { agents: [agent.callName] },
+  };
+}
+
 export function boundaryLines(project: Project, made: Made): BoundaryLine[] {
   const { agent, survey, plan, toolsGained } = made;
   const writes = plan.operations.filter(isWrite);
@@ -48,11 +92,12 @@ export function boundaryLines(project: Project, made: Made): BoundaryLine[] {
       message: `The main loop holds every tool in \`${MCP_CONFIG}\`, so it can now use ${listNames(plan.groups.map(({ name }) => name))} without the procedure of \`${agent.name}\`.`,
       evidence: [{ path: MCP_CONFIG }],
       rule: {
-        path: project.mainAgent?.path ?? project.memory[0]?.path ?? 'CLAUDE.md',
+        path: systemPromptPath(project),
         text: `Leave the \`mcp__${plan.name}\` tools to \`${agent.callName}\`: do not call them without its procedure.`,
       },
       guard: { agents: [agent.callName] },
     },
+    limitsLine(project, made),
     {
       id: 'install',
       status: 'changed',

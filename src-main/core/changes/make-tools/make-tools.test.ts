@@ -3,7 +3,7 @@ import { readProject } from '../../project/read-project';
 import { textAt } from '../../project/tree';
 import type { ToolGroup } from '../change';
 import { completeMakeTools, makeTools } from './make-tools';
-import { findCallSecrets } from './operations';
+import { surveyCalls } from './operations';
 import { AGENT_PATH, projectWith } from './testing/projects';
 
 const PROMPT = `curl https://shop.test/orders/$ID
@@ -38,6 +38,25 @@ describe('making tools', () => {
   it('says which calls a grouping leaves without a tool', () => {
     const { boundary } = makeTools(projectWith(PROMPT), { ...change, groups: [group('cancel', 'post_orders_cancel')] });
     expect(boundary.at(-1)?.message).toContain('No tool stands for 3 calls');
+  });
+
+  it('names the limits of the prompt that no tool enforces', () => {
+    const limits = ['Refund in full, but never above 500.', 'Cancel only what has not shipped.', '每次最多退款 3 笔。'];
+    const { boundary } = makeTools(projectWith(`${PROMPT}\n${limits.join('\n')}\nNever be rude.`), change);
+    const line = boundary.find(({ id }) => id === 'unenforced-limits');
+    expect(line?.status).toBe('lost');
+    expect(line?.evidence).toEqual(limits.map((text, index) => ({ path: AGENT_PATH, line: 10 + index, text })));
+  });
+
+  it('does not name a limit that the input schema holds', () => {
+    const parameters = [{ name: 'count', in: 'query', schema: { type: 'integer', maximum: 50 } }];
+    const api = {
+      openapi: '3.0.0',
+      servers: [{ url: 'https://shop.test' }],
+      paths: { '/orders': { get: { parameters } } },
+    };
+    const project = projectWith('Follow api.json.\nList at most 50 orders.', { 'api.json': JSON.stringify(api) });
+    expect(makeTools(project, change).boundary.map(({ id }) => id)).not.toContain('unenforced-limits');
   });
 
   it('leaves a folder of the same name alone', () => {
@@ -78,6 +97,6 @@ describe('making tools', () => {
     const written = edits.map(({ path, after }) => (path === AGENT_PATH ? after?.split('## Tools')[1] : after));
     expect(JSON.stringify([written, boundary])).not.toContain('opensesame');
     expect(boundary.map(({ id }) => id)).toContain('variables');
-    expect(findCallSecrets(project).at(-1)?.value).toContain('opensesame');
+    expect(surveyCalls(project, project.agents[0]!).literals.at(-1)?.value).toContain('opensesame');
   });
 });

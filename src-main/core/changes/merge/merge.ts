@@ -9,6 +9,7 @@ import type { Agent, Project } from '../../project/types';
 import { freeName, lineEndingOf, slugOf, withLineEnding } from '../../text';
 import { callerLines, worstFirst } from '../boundary/common-lines';
 import { mergeLines } from '../boundary/merge-lines';
+import { reachLines, refuseSplitDenial } from '../boundary/reach-lines';
 import { rewriteConfigCalls } from '../callers/config-calls';
 import { updateManifests } from '../callers/manifests';
 import { asAgent, asOwnPart } from '../callers/rewrites';
@@ -60,6 +61,7 @@ export function completeMerge(project: Project, change: ChangeOf<'merge'>): Chan
 /** Joins subagents into one, where the first of them lay. */
 export function merge(project: Project, request: ChangeOf<'merge'>): ChangeResult {
   const members = membersOf(project, request);
+  refuseSplitDenial(project, members);
   const [first] = members;
   const { name = '', model, owner } = completeMerge(project, request);
   const callName = first.callName.slice(0, -first.name.length) + name;
@@ -68,7 +70,7 @@ export function merge(project: Project, request: ChangeOf<'merge'>): ChangeResul
   const draft = new Draft(project.tree);
 
   const calls = rewriteTextCalls(project, draft, members, asAgent(callName));
-  rewriteConfigCalls({ project, draft, agents: members, successor });
+  const { hooks } = rewriteConfigCalls({ project, draft, agents: members, successor });
   const parts = members.map((member) => {
     const others = members.filter((other) => other.name !== member.name).flatMap(namesOf);
     const whole = textAt(project.tree, member.path) ?? '';
@@ -102,14 +104,12 @@ export function merge(project: Project, request: ChangeOf<'merge'>): ChangeResul
   const agent = after.agents.find(
     (other) => realPathOf(after.tree, other.path) === realPathOf(after.tree, path),
   ) as Agent;
+  const merged = { before: project, after, members, agent, sharedPassages, disputed };
   return {
     title: `Merge ${members.map((member) => member.name).join(' + ')}`,
     tree: after.tree,
     edits,
-    boundary: worstFirst([
-      ...mergeLines({ before: project, after, members, agent, sharedPassages, disputed }),
-      ...callerLines(calls),
-    ]),
+    boundary: worstFirst([...mergeLines(merged), ...reachLines(merged, hooks), ...callerLines(calls)]),
     successions: members.map((member) => ({ from: member.callName, to: successor })),
     touches: members.map((member) => member.callName),
     toolsGained: [],

@@ -115,7 +115,7 @@ export class Renamer {
   markdown(original: string): string {
     const file = { text: original };
     let text = findReferences(file, agentNamesIn(this.project, file))
-      .filter(({ kind }) => kind !== 'mention')
+      .filter(({ kind, isCode }) => kind === 'syntax' || (kind !== 'mention' && !isCode))
       .reduceRight((rest, { name, start, end }) => rest.slice(0, start) + this.agent(name) + rest.slice(end), original)
       .replace(/(?<=`)[\w:-]+(?=` skill\b)/g, (name) => this.skill(name));
     text = editListField(this.tools(text), 'skills', (skills) => skills.map((name) => this.skill(name)));
