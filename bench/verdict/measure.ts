@@ -1,5 +1,6 @@
 import type { Verdict } from '../../src-main/core/evals/verdict/rule';
-import { mean, sum } from '../../src-main/core/evals/verdict/statistics';
+import { sum } from '../../src-main/core/collections';
+import { mean } from '../../src-main/core/evals/verdict/statistics';
 import type { Check, Rule } from './rules';
 import { drawSuite, seededRandom, type Shape } from './suites';
 

@@ -1,6 +1,7 @@
 import { chanceOfDrop } from '../../src-main/core/evals/verdict/exact-test';
 import { assess, type Verdict } from '../../src-main/core/evals/verdict/rule';
-import { sum, tally, type Tally } from '../../src-main/core/evals/verdict/statistics';
+import { sum } from '../../src-main/core/collections';
+import { tally, type Tally } from '../../src-main/core/evals/verdict/statistics';
 import type { Random, SimulatedTask } from './suites';
 
 export interface Check {

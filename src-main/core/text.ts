@@ -76,3 +76,8 @@ export function slugOf(text: string, limit = 56): string {
     .slice(0, limit)
     .replace(/^-+|-+$/g, '');
 }
+
+/** An estimate, to two significant digits: "41,000". */
+export function roughly(count: number): string {
+  return Math.round(count).toLocaleString('en-GB', { maximumSignificantDigits: 2 });
+}

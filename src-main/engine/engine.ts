@@ -39,6 +39,7 @@ export function createEngine({ events, resourcesDir, env, watch, keychain }: Eng
 
   const context: MethodContext = {
     events,
+    user,
     current() {
       if (open) return open;
       throw new LoopfoldError({

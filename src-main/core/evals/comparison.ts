@@ -123,3 +123,7 @@ export function judgeComparison(comparison: Comparison): Finding {
   const blindSpot = assessment.verdict === 'holds' ? findBlindSpot(comparison, changed) : null;
   return { verdict: blindSpot ? 'unclear' : assessment.verdict, assessment, blindSpot };
 }
+
+export function fallenTasks(finding: Finding | null): Set<string> {
+  return new Set(finding?.assessment.tasks.flatMap((task) => (task.finding === 'worse' ? [task.id] : [])));
+}

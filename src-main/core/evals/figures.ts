@@ -10,6 +10,8 @@ export interface ScoredRun {
   summary: RunSummary;
   checks: CheckResult[];
   passed: boolean;
+  /** A check asked for it because of how earlier runs ended, so it counts for no rate. */
+  isExtra?: boolean;
 }
 
 /** One variant's runs, oldest first, and its errors, by task id. */
@@ -43,6 +45,24 @@ export function taskMean(tasks: RunsByTask, valueOf: (run: ScoredRun) => number 
   return total === null || means.length === 0 ? null : total / means.length;
 }
 
+/**
+ * A check runs a task on until it looks fine, and leaves alone one that failed before the change. Rates over all
+ * runs would flatter every change, so they use the first runs that every task has. A task that `fell` is proven, and
+ * keeps all its runs.
+ */
+export function markExtraRuns(side: SideRuns, fell: ReadonlySet<string> = new Set()): SideRuns {
+  const depth = [...side.runs.values()].reduce((least, { length }) => Math.min(least, length || least), Infinity);
+  const marked = (runs: ScoredRun[]): ScoredRun[] =>
+    runs.map((run, index) => (index < depth ? run : { ...run, isExtra: true }));
+  return { ...side, runs: new Map([...side.runs].map(([id, runs]) => [id, fell.has(id) ? runs : marked(runs)])) };
+}
+
+/** The runs that rates are taken from. A node that only extra runs reached has nothing else to go by. */
+export function ratedRuns(tasks: RunsByTask): RunsByTask {
+  const rated = tasks.map((runs) => runs.filter(({ isExtra }) => !isExtra)).filter(({ length }) => length > 0);
+  return rated.length > 0 ? rated : tasks;
+}
+
 export function latencyQuantile(tasks: RunsByTask, fraction: number): number {
   const weighted = tasks
     .flatMap((runs) => runs.map(({ summary }) => ({ latencyMs: summary.latencyMs, weight: 1 / runs.length })))
@@ -53,7 +73,7 @@ export function latencyQuantile(tasks: RunsByTask, fraction: number): number {
 
 /** Null where there is no run. */
 export function figuresOf(tasks: RunsByTask): Figures | null {
-  const passRate = taskMean(tasks, ({ passed }) => Number(passed));
+  const passRate = taskMean(ratedRuns(tasks), ({ passed }) => Number(passed));
   if (passRate === null) return null;
   return {
     runs: sum(tasks.map(({ length }) => length)),

@@ -1,7 +1,7 @@
 import type { FigureSource, RunOutcome } from '../../api/contract';
 import type { Variant } from '../../core/changes/plan';
-import { type Finding, judgeComparison } from '../../core/evals/comparison';
-import type { SideRuns } from '../../core/evals/figures';
+import { fallenTasks, type Finding, judgeComparison } from '../../core/evals/comparison';
+import { markExtraRuns, type SideRuns } from '../../core/evals/figures';
 import { memoize } from '../../core/memoize';
 import type { SessionRecord } from '../store/run-store';
 import { changesDigest, type Scoreboard } from './scoreboard';
@@ -93,9 +93,11 @@ export class Standings {
     const isSameSetup = earlier?.[1] === setup;
     const finding =
       !before || !check ? null : isSameSetup ? SAME_SETUP : judgeComparison({ tasks: this.board.tasks, before, after });
+    const wasChecked = (key: string): boolean =>
+      this.sessions.some(({ sides }) => sides.length > 1 && sides.some((side) => side.setup === key));
     return {
-      after,
-      before,
+      after: wasChecked(setup) ? markExtraRuns(after, fallenTasks(finding)) : after,
+      before: before && earlier && wasChecked(earlier[1]) ? markExtraRuns(before) : before,
       finding,
       isSameSetup,
       stale: false,

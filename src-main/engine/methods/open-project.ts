@@ -3,6 +3,7 @@ import type { Variant } from '../../core/changes/plan';
 import { LoopfoldError, type Problem, toProblem } from '../../core/problem';
 import { Scoreboard } from '../evals/scoreboard';
 import { Standings } from '../evals/standings';
+import type { UserSettings } from '../settings/user-settings';
 import type { PlanEditor } from '../workspace/plan-editor';
 import type { Workspace } from '../workspace/workspace';
 
@@ -18,6 +19,7 @@ export interface OpenProject {
 /** What each group of methods works with. */
 export interface MethodContext {
   events: ApiEvents;
+  user: UserSettings;
   /** As last read. */
   current: () => OpenProject;
   /** Caught up with the disk, for anything that writes or pays. */
@@ -36,7 +38,7 @@ export function refuseWhileRunning({ running }: OpenProject): void {
 export function standingsFor(
   workspace: Workspace,
   variant: Variant,
-  options: Pick<RunOptions, 'tasksFile' | 'model'> = {},
+  options: Pick<RunOptions, 'tasksFile' | 'model' | 'runner'> = {},
 ): Standings {
   return new Standings(
     new Scoreboard(workspace, workspace.taskFiles.suite(variant.project, options.tasksFile), options),

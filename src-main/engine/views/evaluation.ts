@@ -2,8 +2,16 @@ import type { Evaluation, SideSummary, TaskRow, TaskSide } from '../../api/contr
 import { currentRule, isRuleWritten } from '../../core/changes/rules';
 import { groupBy, sum } from '../../core/collections';
 import { type BreakKind, breakKindOf, changesOf, contrastOf } from '../../core/evals/break-kinds';
-import { nodeAfter, stepsBetween } from '../../core/evals/comparison';
-import { countPasses, figuresOf, latencyQuantile, type SideRuns, taskMean } from '../../core/evals/figures';
+import { fallenTasks, nodeAfter, stepsBetween } from '../../core/evals/comparison';
+import {
+  countPasses,
+  figuresOf,
+  latencyQuantile,
+  markExtraRuns,
+  ratedRuns,
+  type SideRuns,
+  taskMean,
+} from '../../core/evals/figures';
 import { ROUTE_CHECKS } from '../../core/evals/grade';
 import type { TaskFinding } from '../../core/evals/verdict/rule';
 import { passHatK, passRateInterval } from '../../core/evals/verdict/statistics';
@@ -19,14 +27,15 @@ function summariseSide({ variant, runs, errors }: SideRuns): SideSummary | null 
   const tasks = [...runs.values()].filter(({ length }) => length > 0);
   const figures = figuresOf(tasks);
   if (!figures) return null;
-  const tallies = tasks.map((own) => ({ passes: countPasses(own), runs: own.length }));
-  const fewest = tasks.reduce((least, { length }) => Math.min(least, length), LARGEST_K);
-  const routed = tasks.filter(([first]) => first?.checks.some(({ key }) => ROUTE_CHECKS.has(key)));
+  const rated = ratedRuns(tasks);
+  const tallies = rated.map((own) => ({ passes: countPasses(own), runs: own.length }));
+  const fewest = rated.reduce((least, { length }) => Math.min(least, length), LARGEST_K);
+  const routed = rated.filter(([first]) => first?.checks.some(({ key }) => ROUTE_CHECKS.has(key)));
   return {
     ...figures,
     variant: variant.id,
     title: variant.title,
-    passes: sum(tallies.map(({ passes }) => passes)),
+    passes: sum(tasks.map(countPasses)),
     errors: sum([...errors.values()].map(({ length }) => length)),
     interval: passRateInterval(tallies) ?? [0, 1],
     passHatK: Array.from({ length: fewest }, (_, index) => passHatK(tallies, index + 1) ?? 0),
@@ -113,7 +122,8 @@ function fixFor({ workspace }: Scoreboard, before: SideRuns, after: SideRuns, ro
 export function describeEvaluation(board: Scoreboard, standing: Standing): Evaluation {
   const { finding, source, stale, checkedAt } = standing;
   const earlier = standing.before && (finding || hasRuns(standing.before)) ? standing.before : null;
-  const [before, after] = [earlier && summariseSide(earlier), summariseSide(standing.after)];
+  const before = earlier && summariseSide(finding ? markExtraRuns(earlier) : earlier);
+  const after = summariseSide(finding ? markExtraRuns(standing.after, fallenTasks(finding)) : standing.after);
   const rows = taskRows(board, standing, earlier);
   const runs = finding?.verdict === 'unclear' ? finding.assessment.runsToSettle : 0;
   const costPerRun = after?.costUsd ?? before?.costUsd ?? null;

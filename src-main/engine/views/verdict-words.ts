@@ -1,4 +1,6 @@
 import type { Evaluation, SideSummary, TaskRow, TaskSide } from '../../api/contract';
+import { dollars, percent } from '../../api/format';
+import { sum } from '../../core/collections';
 import { plural } from '../../core/text';
 import type { Standing } from '../evals/standings';
 
@@ -16,16 +18,12 @@ function score(side: TaskSide | null): string {
   return `${side?.passes ?? 0}/${side?.runs.length ?? 0}`;
 }
 
-function percent(rate: number | undefined): string {
-  return `${Math.round(100 * (rate ?? 0))}%`;
-}
-
 function worseWords({ standing, rows, before, after }: Facts): Words {
   const [row, ...others] = rows.filter(({ finding }) => finding === 'worse');
   const cause = standing.finding?.assessment.cause;
   if (!row || cause === 'broad-drop') {
     return {
-      headline: `the pass rate fell from ${percent(before?.passRate)} to ${percent(after?.passRate)}, spread over many tasks`,
+      headline: `the pass rate fell from ${percent(before?.passRate ?? null)} to ${percent(after?.passRate ?? null)}, spread over many tasks`,
       detail: 'No single task stands out, but a paired test over all tasks shows that the drop is not chance.',
     };
   }
@@ -58,7 +56,7 @@ function holdsWords({ standing, rows, before, after }: Facts): Words {
 
 function unclearWords({ standing, rows, toSettle }: Facts): Words {
   if (standing.finding?.blindSpot) return standing.finding.blindSpot;
-  const cost = toSettle?.costUsd ? `, for about $${toSettle.costUsd.toFixed(toSettle.costUsd < 0.01 ? 4 : 2)}` : '';
+  const cost = toSettle?.costUsd ? `, for about ${dollars(toSettle.costUsd)}` : '';
   const detail = toSettle
     ? `About ${plural(toSettle.runs, 'more run')} should settle it${cost}. Check again: finished runs are kept.`
     : 'More runs would not settle it. Make the flaky tasks steadier.';
@@ -88,6 +86,12 @@ export function verdictWords(facts: Facts): Words {
   if (standing.finding)
     return { worse: worseWords, holds: holdsWords, unclear: unclearWords }[standing.finding.verdict](facts);
   const next = standing.after.variant.previous ? 'Check the change to compare it with the variant before.' : '';
+  const errors = sum(rows.map((row) => row.after.errors));
+  if (!after && errors > 0)
+    return {
+      headline: `No run was scored: ${plural(errors, 'attempt')} ended in an error`,
+      detail: 'Errors are not failures. Mend their cause, then run again.',
+    };
   if (!after) return { headline: 'No runs yet', detail: next || 'Run the tasks to get figures for every node.' };
   const failing = rows.filter((row) => row.after.passes < row.after.runs.length).length;
   return {

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { version } from '../../../package.json';
@@ -54,6 +55,15 @@ for (const add of [
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => {});
 
+/** The root command takes a folder, so commander reads a misspelt command as one, with too many arguments after it. */
+function usageMessage({ code, message }: CommanderError): string {
+  const [first = ''] = program.args;
+  const isKnown = program.commands.some((command) => command.name() === first) || existsSync(first);
+  return code === 'commander.excessArguments' && !isKnown
+    ? `There is no command "${first}".`
+    : message.replace(/^error: /, '');
+}
+
 try {
   await program.parseAsync();
 } catch (error) {
@@ -61,7 +71,7 @@ try {
   else if (error.exitCode !== EXIT.fine) {
     host.terminal.fail({
       code: 'usage',
-      message: error.message.replace(/^error: /, ''),
+      message: usageMessage(error),
       nextStep: 'See `loopfold --help`, or `loopfold COMMAND --help`.',
     });
   }

@@ -80,7 +80,12 @@ function figureRows(sides: SideSummary[]): string[][] {
   ];
 }
 
-export function figureLines({ before, after, source, stale }: Evaluation): Line[] {
+export function figureLines({
+  before,
+  after,
+  source,
+  stale,
+}: Pick<Evaluation, 'before' | 'after' | 'source' | 'stale'>): Line[] {
   const sides = [before, after].filter((side) => side !== null);
   return sides.length === 0
     ? []
@@ -90,7 +95,11 @@ export function figureLines({ before, after, source, stale }: Evaluation): Line[
       ];
 }
 
-export function verdictLines({ verdict, headline, detail }: Evaluation): Line[] {
+export function verdictLines({
+  verdict,
+  headline,
+  detail,
+}: Pick<Evaluation, 'verdict' | 'headline' | 'detail'>): Line[] {
   return [
     verdict ? [verdictPart(verdict), ': ', ['bold', headline]] : [['bold', headline]],
     ...(detail ? [detail] : []),

@@ -1,4 +1,5 @@
-import { meanPassRate, passRateInterval, quantile, sum, tally, type Sides, type Tally } from './statistics';
+import { sum } from '../../collections';
+import { meanPassRate, passRateInterval, quantile, tally, type Sides, type Tally } from './statistics';
 
 type Pair = Sides<Tally>;
 type Outcomes = Sides<readonly boolean[]>;
@@ -68,10 +69,10 @@ export function assessBroadDrop(tasks: readonly Outcomes[]): BroadDrop {
 
 /** The top of Newcombe's 95% interval for the drop in mean pass rate: two-sided, to leave room for early stopping. */
 export function dropRuledOut(tasks: readonly Outcomes[]): number | null {
-  // Doubtful tasks run on until they look fine, which flatters them, so no task counts more runs than the median task.
-  const typical = firstRuns(tasks, 0.5);
+  // Doubtful tasks run on until they look fine, which flatters them, so only the runs that every task has count.
+  const common = firstRuns(tasks, 0);
   const [before, after] = (['before', 'after'] as const).map((side) => {
-    const tallies = typical.map((task) => task[side]);
+    const tallies = common.map((task) => task[side]);
     const rate = meanPassRate(tallies);
     const interval = passRateInterval(tallies);
     return rate === null || interval === null ? null : { rate, low: interval[0], high: interval[1] };

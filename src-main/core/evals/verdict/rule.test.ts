@@ -31,7 +31,7 @@ describe('spending runs', () => {
     expect(verdict).toBe('unclear');
     expect(wanted).toEqual([
       { id: 'guard', before: 2, after: 4 },
-      { id: 'other', before: 1, after: 2 },
+      { id: 'other', before: 2, after: 2 },
     ]);
   });
 
@@ -40,7 +40,7 @@ describe('spending runs', () => {
   });
 
   it('makes other tasks wait for one that is probably broken', () => {
-    const { wanted } = assess([...many(19, '1/1', '2/2'), task('suspect', '5/5', '1/4')]);
+    const { wanted } = assess([...many(19, '2/2', '2/2'), task('suspect', '5/5', '1/4')]);
     expect(wanted.map((runs) => runs.id)).toEqual(['suspect']);
   });
 

@@ -1,6 +1,7 @@
 import { assessBroadDrop, dropRuledOut } from './broad-drop';
 import { countRuns, runsToReach, withinLimit } from './run-counts';
-import { sum, type Sides } from './statistics';
+import { sum } from '../../collections';
+import { type Sides } from './statistics';
 import { assessTasks, type TaskFinding, type TaskOutcomes, type TaskState } from './task-rule';
 
 export type { TaskFinding, TaskOutcomes };

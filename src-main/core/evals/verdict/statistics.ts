@@ -1,3 +1,5 @@
+import { sum } from '../../collections';
+
 /** The scored runs of one task on one side. */
 export interface Tally {
   passes: number;
@@ -15,10 +17,6 @@ export function tally(outcomes: readonly boolean[]): Tally {
   let passes = 0;
   for (const passed of outcomes) if (passed) passes++;
   return { passes, runs: outcomes.length };
-}
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 export function mean(values: readonly number[]): number | null {

@@ -1,4 +1,5 @@
-import { sum, type Tally } from './statistics';
+import { sum } from '../../collections';
+import { type Tally } from './statistics';
 
 /** How far a break lowers a task's pass rate. Larger drops show sooner; smaller ones are caught less often. */
 const BREAK_SIZE = 0.48;

@@ -1,6 +1,7 @@
 import { chanceOfDrop } from './exact-test';
 import { countRuns, nextBatch, NO_RUNS, runsToReach } from './run-counts';
-import { sum, tally, type Sides, type Tally } from './statistics';
+import { sum } from '../../collections';
+import { tally, type Sides, type Tally } from './statistics';
 import { suspect } from './suspicion';
 
 /** The scored runs of one task, oldest first. */
@@ -43,7 +44,7 @@ interface Care {
 }
 
 const ORDINARY: Care = {
-  firstRound: { before: 1, after: 2 },
+  firstRound: { before: 2, after: 2 },
   usualRuns: { before: 3, after: 6 },
   clearAt: 0.18,
   weight: 1,
