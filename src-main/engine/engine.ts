@@ -70,14 +70,14 @@ export function createEngine({ events, resourcesDir, env, watch, keychain }: Eng
     const [closing, stop] = [open, stopWatching];
     [open, stopWatching] = [null, undefined];
     closing?.running?.controller.abort();
-    await Promise.all([closing?.running?.ended, stop?.()]);
+    await Promise.all([closing?.running?.ended, stop?.(), ...[...(closing?.closers ?? [])].map((close) => close())]);
     closing?.workspace.store.close();
   }
 
   async function loadProject(dir: string): Promise<void> {
     const workspace = new Workspace(dir, user, resourcesDir);
     await closeProject();
-    open = { workspace, editor: new PlanEditor(workspace), running: null, refreshProblem: null };
+    open = { workspace, editor: new PlanEditor(workspace), running: null, closers: new Set(), refreshProblem: null };
     if (!watch) return;
     user.remember(workspace.dir);
     const { watchProject } = await import('./workspace/watch');

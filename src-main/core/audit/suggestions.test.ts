@@ -168,7 +168,7 @@ describe('the audit', () => {
     });
     expect(health.handoffs.links[0]).toMatchObject({ agent: 'b', text: 'b repeats 2.0 lookups a call' });
     expect(health.overlap.links).toMatchObject([{ text: 'b has no owner' }]);
-    expect(health.conflicts.links.map(({ line }) => line).sort()).toEqual([1, 3]);
+    expect(health.conflicts.links.map(({ line }) => line)).toEqual([1, 3]);
     expect(health['narrow-evals'].links).toMatchObject([
       { text: 'No task covers a and b, which run together in 3 conversations' },
     ]);

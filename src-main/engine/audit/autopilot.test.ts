@@ -74,7 +74,6 @@ describe('Autopilot', () => {
   it('keeps a worse fold that holds once the boundary report’s rule is written', async () => {
     const files = desk('reader');
     files['.claude/agents/desk.md'] = agentFile('desk', 'tools: Agent, Skill, Write', 'You are the desk.');
-    let rule;
     const alone = (_, request) => (resultsOf(request).length === 0 ? [call('Skill', { skill: 'reader' })] : 'wrong');
     const reply = (request) =>
       JSON.stringify(request).includes('Only reader knows') && resultsOf(request).length > 0
@@ -83,7 +82,7 @@ describe('Autopilot', () => {
           : 'wrong'
         : model(alone)(request);
     const { engine } = await openEngine(files, { reply });
-    rule = (await engine.previewChange({ kind: 'fold', agent: 'reader' })).boundary
+    const rule = (await engine.previewChange({ kind: 'fold', agent: 'reader' })).boundary
       .find((line) => line.status === 'lost' && line.rule)
       .rule.text.slice(0, 30);
     expect(outcomes(await engine.runAutopilot({}))).toEqual({ 'Fold reader': 'mended' });

@@ -12,6 +12,8 @@ export interface OpenProject {
   editor: PlanEditor;
   /** The eval or check in progress. */
   running: { controller: AbortController; ended: Promise<unknown> } | null;
+  /** Other long work, to be ended when the project closes. */
+  closers: Set<() => Promise<unknown>>;
   /** Why the files could not be caught up with. The last good state is shown meanwhile. */
   refreshProblem: Problem | null;
 }

@@ -74,13 +74,23 @@ export class Terminal {
     process.exitCode = EXIT.failure;
   }
 
-  async confirm(question: string): Promise<boolean> {
-    const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  /** Part of a line, as it arrives. */
+  stream(text: string): void {
+    (this.isJson ? process.stderr : process.stdout).write(inert(text));
+  }
+
+  /** Empty where the user gives nothing, or presses Ctrl+C or Ctrl+D. */
+  async ask(prompt: string): Promise<string> {
+    const lines = createInterface({ input: process.stdin, output: process.stderr });
     try {
-      return /^y(es)?$/i.test((await prompt.question(`${question} [y/N] `).catch(() => '')).trim());
+      return (await lines.question(prompt).catch(() => '')).trim();
     } finally {
-      prompt.close();
+      lines.close();
     }
+  }
+
+  async confirm(question: string): Promise<boolean> {
+    return /^y(es)?$/i.test(await this.ask(`${question} [y/N] `));
   }
 
   progress(progress: RunProgress | null): void {

@@ -59,7 +59,7 @@ describe.each([
     const splice = fc.tuple(
       fc.nat(text.length),
       fc.nat(20),
-      fc.string({ unit: fc.constantFrom(...'"\'{}[]:,;\t\n\r-*&!|>#%\\0a'), maxLength: 6 }),
+      fc.string({ unit: fc.constantFrom(...'"\'{}[]:,;\t\n\r-*&!|>#%\\0a'.split('')), maxLength: 6 }),
     );
     fc.assert(
       fc.property(splice, ([at, length, inserted]) => {
@@ -128,7 +128,7 @@ describe('editing the shared set', () => {
 
   it('gives back any text that was saved', () => {
     fc.assert(
-      fc.property(fc.string({ unit: fc.constantFrom(...'a 1:#"\'\n-{}[],|>&*退'), minLength: 1 }), (text) => {
+      fc.property(fc.string({ unit: fc.constantFrom(...'a 1:#"\'\n-{}[],|>&*退'.split('')), minLength: 1 }), (text) => {
         const task = {
           id: 'a',
           turns: [`${text}a${text}`],
