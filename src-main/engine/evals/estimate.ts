@@ -17,7 +17,7 @@ import type { Scoreboard } from './scoreboard';
 /** A typical turn, for when no run has shown a real one. */
 const TYPICAL = { mainCalls: 2, subagentCalls: 3, messageTokens: 900, outputTokens: 250, judgeTokens: 900 };
 
-function turnCost(board: Scoreboard, variant: Variant): number | null {
+export function turnCost(board: Scoreboard, variant: Variant): number | null {
   const { project } = variant;
   const { model } = board.sourceOf(variant);
   const { size } = describeContext(

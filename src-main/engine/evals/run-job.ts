@@ -111,7 +111,9 @@ export async function runJob(
   setMaxListeners(0, controller.signal);
   const cap = new SpendCap(job.maxCostUsd, options.maxTokens ?? Infinity, board.prices);
   const client = new ModelClient(board.endpoint, cap, controller.signal);
-  const progress = new Progress(events, { variant: after.id, mode: options.mode }, () => cap.spentUsd);
+  const progress = new Progress(events, { variant: after.id, mode: options.mode }, () =>
+    board.endpoint.demo ? 0 : cap.spentUsd,
+  );
   const source = board.sourceOf(after);
   try {
     const sides: Side[] = [];

@@ -10,6 +10,8 @@ export class PromptTooLong extends CallFailed {}
 
 export type Remedy = { kind: 'retry'; waitMs: number; isRateLimit: boolean } | { kind: 'give-up'; error: Error };
 
+export const ENDED_EARLY = 'the stream ended before the message did';
+
 const ATTEMPTS = { rateLimit: 10, other: 4, stalled: 3 };
 const LONGEST_BACKOFF_MS = 8000;
 const LONGEST_WAIT_MS = 5 * 60_000;
@@ -35,7 +37,8 @@ export function isStall(error: unknown): boolean {
 /** Whether the endpoint may have worked on a request that got no answer. One that it refused, or never saw, is free. */
 export function mayBeBilled(error: unknown): boolean {
   if (isStall(error) || !(error instanceof APIError)) return true;
-  if (error instanceof APIConnectionError) return /other side closed|ECONNRESET|socket hang up/.test(rootCause(error));
+  if (error instanceof APIConnectionError)
+    return /aborted|other side closed|ECONNRESET|socket hang up/.test(rootCause(error));
   return error.headers === undefined;
 }
 
@@ -47,7 +50,10 @@ export function remedyFor(
 ): Remedy {
   const { status, headers, apiMessage, type, errorCode } =
     error instanceof APIError ? (error as APIError) : ({} as Partial<APIError>);
-  const said = shorten(withoutKey(apiMessage ?? rootCause(error), call.endpoint), 300).replace(/\.$/, '');
+  const said = shorten(
+    withoutKey(apiMessage ?? rootCause(error).replace(/^aborted$/, ENDED_EARLY), call.endpoint),
+    300,
+  ).replace(/\.$/, '');
   const { host } = URL.canParse(call.endpoint.url) ? new URL(call.endpoint.url) : { host: call.endpoint.url };
   const stop = (code: string, cause: string, nextStep: string): Remedy => ({
     kind: 'give-up',
@@ -63,6 +69,12 @@ export function remedyFor(
     );
   if (status === 401) return stop('bad-key', `${host} rejected the API key`, KEY_ADVICE);
   if (status === 403) return stop('not-allowed', `The API key may not use ${call.model} at ${host}`, KEY_ADVICE);
+  if (status !== undefined && status < 400)
+    return stop(
+      'redirected',
+      `${host} redirects to ${headers?.get('location')?.split('?')[0] ?? 'another address'}`,
+      'The key is not sent on. If you trust that address, make it the endpoint.',
+    );
   if (status === 404)
     return stop(
       'not-found',

@@ -78,3 +78,13 @@ it('refuses a proxy that is no address', async () => {
   const { evaluate } = await openEngine(project, { reply }, { env: { HTTPS_PROXY: 'not a proxy' } });
   await expect(evaluate()).rejects.toMatchObject({ problem: { code: 'bad-proxy' } });
 });
+
+it('sends the key nowhere that the endpoint redirects to', async () => {
+  const other = await openEngine(project, { reply });
+  const intercept = (_, response) =>
+    Boolean(response.writeHead(307, { location: `${other.server.url}/v1/messages` }).end());
+  await expect((await openEngine(project, { intercept })).evaluate()).rejects.toMatchObject({
+    problem: { code: 'redirected' },
+  });
+  expect(other.server.requests).toEqual([]);
+});

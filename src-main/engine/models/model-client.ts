@@ -4,7 +4,7 @@ import { sum } from '../../core/collections';
 import type { ModelReply, ModelRequest } from '../../core/loop/host';
 import { costOf, type ModelLimits, publishedLimitsOf } from '../../core/loop/pricing';
 import { memoize } from '../../core/memoize';
-import { isStall, mayBeBilled, PromptTooLong, remedyFor } from './api-errors';
+import { ENDED_EARLY, isStall, mayBeBilled, PromptTooLong, remedyFor } from './api-errors';
 import { connectTo } from './connection';
 import { demoFetch } from './demo/demo-fetch';
 import type { Endpoint } from './endpoint';
@@ -168,9 +168,16 @@ export class ModelClient {
     const { maxTokens, settle } = await this.cap.reserve(params.model, promptBytes, params.max_tokens);
     const reply = new StreamedReply();
     const sentAt = performance.now();
-    const isWanted = !signal.aborted;
+    // The API refuses a reply that is to be shorter than its thinking.
+    const isAffordable =
+      maxTokens === params.max_tokens ||
+      params.thinking?.type !== 'enabled' ||
+      maxTokens > params.thinking.budget_tokens;
+    if (signal.aborted || !isAffordable) {
+      settle({ usage: NO_USAGE });
+      throw new CapReached();
+    }
     try {
-      signal.throwIfAborted();
       const body = { ...params, max_tokens: maxTokens, stream: true } as const;
       const { data: events, response } = await sdk.messages.create(body, { ...options, signal }).withResponse();
       this.hasWorked = true;
@@ -180,9 +187,9 @@ export class ModelClient {
         reply.add(event);
         if (event.type === 'content_block_delta' && event.delta.type === 'text_delta') onText?.(reply.text);
       }
-      if (!reply.isWhole) throw new Error('the stream ended before the message did');
+      if (!reply.isWhole) throw new Error(ENDED_EARLY);
     } catch (error) {
-      settle(isWanted ? billOfFailure(reply, error) : { usage: NO_USAGE });
+      settle(billOfFailure(reply, error));
       // Calls that were sent together stall together, and count as one stall.
       if (isStall(error) && sentAt >= this.stalls.lastAt)
         Object.assign(this.stalls, { inARow: this.stalls.inARow + 1, lastAt: performance.now() });
