@@ -17,7 +17,7 @@ export const SCHEMA = `
 
   CREATE TABLE IF NOT EXISTS conversations (
     id INTEGER PRIMARY KEY AUTOINCREMENT, revision INTEGER NOT NULL, started TEXT NOT NULL, ended TEXT NOT NULL,
-    digest TEXT NOT NULL, labels TEXT NOT NULL, figures TEXT NOT NULL);
+    labels TEXT NOT NULL, figures TEXT NOT NULL);
   CREATE INDEX IF NOT EXISTS conversations_by_start ON conversations (started, revision);
   CREATE TABLE IF NOT EXISTS conversation_facts (conversation INTEGER PRIMARY KEY, facts TEXT NOT NULL);
   CREATE TABLE IF NOT EXISTS conversation_texts (conversation INTEGER PRIMARY KEY, text TEXT NOT NULL);

@@ -1,0 +1,74 @@
+import type { ImportOutcome } from '../../api/contract';
+import { LoopfoldError, messageOf } from '../../core/problem';
+import type { Usage } from '../../core/trace/events';
+import { joinRecordings, type Recording } from '../../core/traffic/recording';
+import type { StoreFile } from '../store/store-file';
+import type { Watch } from '../workers/watch';
+import { keepRecordings } from './keep';
+import { readTrafficFile } from './read-file';
+import { type Source, stampOf } from './sources';
+
+const USAGE_FIELD = Buffer.from('_tokens"');
+
+export interface SourceOutcome extends Pick<ImportOutcome, 'skippedRows' | 'skippedFiles'> {
+  read: number;
+  /** Files with no row in a known format. */
+  foreign: string[];
+  /** Conversation ids. */
+  added: number[];
+  updated: number[];
+}
+
+/** The usage of each message, from a pass that parses only the rows that have any. Null for anything but transcripts. */
+export function countSource(_store: StoreFile, source: Source, watch: Watch): [id: string, usage: Usage][] | null {
+  try {
+    const options = { only: USAGE_FIELD, proceed: () => !watch.isCancelled };
+    const recordings = source.flatMap((file) => readTrafficFile(file, options).recordings);
+    if (recordings.some(({ format }) => format !== 'claude-code')) return null;
+    return recordings.flatMap(({ steps }) =>
+      steps.flatMap((step): [string, Usage][] => (step.kind === 'model' && step.usage ? [[step.key, step.usage]] : [])),
+    );
+  } catch {
+    // The pass that stores the file says what is wrong with it.
+    return [];
+  }
+}
+
+export function importSource(store: StoreFile, { source, apiKey }: { source: Source; apiKey: string | null }, watch: Watch): SourceOutcome {
+  const outcome: SourceOutcome = { read: 0, foreign: [], added: [], updated: [], skippedRows: [], skippedFiles: [] };
+  const [recordings, files]: [Recording[][], Source] = [[], []];
+  const proceed = (bytes = 0): boolean => {
+    watch.addBytes(bytes);
+    return !watch.isCancelled;
+  };
+  for (const file of source) {
+    try {
+      const reading = readTrafficFile(file, { proceed });
+      if (watch.isCancelled) return outcome;
+      if (!reading.isTraffic) {
+        outcome.foreign.push(file.path);
+        continue;
+      }
+      files.push(file);
+      recordings.push(reading.recordings);
+      outcome.skippedRows.push(...reading.skipped.map((skipped) => ({ file: file.path, ...skipped })));
+    } catch (error) {
+      const advice = error instanceof LoopfoldError ? ` ${error.problem.nextStep}` : '';
+      outcome.skippedFiles.push({ file: file.path, cause: `${messageOf(error)}${advice}` });
+    }
+  }
+  try {
+    const kept = keepRecordings(store, joinRecordings(recordings.flat()), apiKey, proceed);
+    for (const { id, change } of kept) if (change !== 'none') outcome[change].push(id);
+    if (watch.isCancelled || files.length === 0) return outcome;
+    // Last, so that a file counts as imported only once all of it is stored.
+    const stamps = JSON.stringify(Object.fromEntries(files.map((file) => [file.path, stampOf(file)])));
+    const oldest = kept.map(({ ended }) => ended).sort()[0] ?? new Date().toISOString();
+    store.execute('INSERT OR REPLACE INTO sources SELECT key, value, ? FROM json_each(?)', oldest, stamps);
+    outcome.read = files.length;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    outcome.skippedFiles.push(...files.map(({ path }) => ({ file: path, cause: 'A conversation in it is too large or too deeply nested to store.' })));
+  }
+  return outcome;
+}
