@@ -57,13 +57,15 @@ function isFailure(event: TraceEvent): boolean {
 export function figuresOf({ format, title, reports }: Recording, { startedAt, events }: Trace): ConversationFigures {
   const models = events.filter((event) => event.kind === 'model');
   const turns = events.filter((event) => event.kind === 'user');
-  const namesOf = (kind: TraceEvent['kind']): string[] => unique(events.flatMap((event) => (event.kind === kind && 'name' in event ? event.name : [])));
+  const namesOf = (kind: TraceEvent['kind']): string[] =>
+    unique(events.flatMap((event) => (event.kind === kind && 'name' in event ? event.name : [])));
   const listed = models.flatMap(({ usage }) => usage ?? []);
   const reported = distinctReports(reports);
   const usage = combineUsage(totalUsage(listed), totalUsage(reported.map((report) => report.usage)), Math.max);
   const unknown = { input: null, output: null, cacheWrite: null, cacheRead: null };
   const isUncounted = listed.length + reported.length === 0 && format !== 'claude-code';
-  const isReported = reported.length > 0 && promptTokens(totalUsage(reported.map((report) => report.usage))) >= promptTokens(usage);
+  const isReported =
+    reported.length > 0 && promptTokens(totalUsage(reported.map((report) => report.usage))) >= promptTokens(usage);
   const opening = turns[0]?.text ?? models.find(({ text }) => text)?.text ?? '';
   return {
     format,
@@ -75,7 +77,8 @@ export function figuresOf({ format, title, reports }: Recording, { startedAt, ev
     toolCalls: events.filter(({ kind }) => kind === 'tool').length,
     errors: events.filter(isFailure).length,
     tokens: isUncounted ? unknown : format === 'kit' ? { ...unknown, input: usage.input } : usage,
-    isPartlyCounted: !isReported && (isUncounted || format === 'kit' || format === 'stream-json' || listed.length < models.length),
+    isPartlyCounted:
+      !isReported && (isUncounted || format === 'kit' || format === 'stream-json' || listed.length < models.length),
     costUsd: isUncounted ? null : sumKnown((isReported ? reported : models).map(({ costUsd }) => costUsd)),
     agents: namesOf('agent'),
     skills: namesOf('skill'),
@@ -99,7 +102,9 @@ export function labelsOf({ events }: Trace, { agents, errors }: ConversationFigu
 export function searchTextOf({ events }: Trace, { title }: ConversationFigures): string {
   const parts = events.map((event) =>
     'name' in event
-      ? `${event.name} ${Object.values(event.input).map((value) => asText(value).slice(0, SEARCHED_OF_TEXT)).join(' ')} ${event.result.slice(0, SEARCHED_OF_RESULT)}`
+      ? `${event.name} ${Object.values(event.input)
+          .map((value) => asText(value).slice(0, SEARCHED_OF_TEXT))
+          .join(' ')} ${event.result.slice(0, SEARCHED_OF_RESULT)}`
       : event.text.slice(0, SEARCHED_OF_TEXT),
   );
   // SQLite would take a NUL for the end of the text.

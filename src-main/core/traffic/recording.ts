@@ -127,7 +127,11 @@ function mergeSteps(held: Step, read: Step): Step {
   const [base, other] = held.isUntimed && !read.isUntimed ? [read, held] : [held, read];
   // A subagent that inherits the conversation repeats the main loop's rows in its own file.
   const place = other.context === null && base.context !== null ? other : base;
-  const placed = { context: place.context, start: place.start, end: other.isUntimed ? base.end : Math.max(base.end, other.end) };
+  const placed = {
+    context: place.context,
+    start: place.start,
+    end: other.isUntimed ? base.end : Math.max(base.end, other.end),
+  };
   if (base.kind === 'model' && other.kind === 'model') {
     const text = other.text.length > base.text.length ? other.text : base.text;
     const usage = largestUsage(base.usage, other.usage);
@@ -154,16 +158,28 @@ export function mergeRecordings(recordings: readonly Recording[]): Recording {
     marks: unique(recordings.flatMap(({ marks }) => marks)),
     title: recordings.findLast(({ title }) => title)?.title,
     folder: recordings.find(({ folder }) => folder)?.folder,
-    steps: union(recordings.flatMap(({ steps }) => steps), mergeSteps),
-    contexts: union(recordings.flatMap(({ contexts }) => contexts), (held, read) => ({
-      key: held.key,
-      call: held.call ?? read.call,
-      agent: held.agent ?? read.agent,
-      skill: held.skill ?? read.skill,
-      prompt: held.prompt ?? read.prompt,
-    })),
-    reports: union(recordings.flatMap(({ reports }) => reports), (held, read) => (read.usage.output > held.usage.output ? read : held)),
-    spans: union(recordings.flatMap(({ spans }) => spans), (held) => held),
+    steps: union(
+      recordings.flatMap(({ steps }) => steps),
+      mergeSteps,
+    ),
+    contexts: union(
+      recordings.flatMap(({ contexts }) => contexts),
+      (held, read) => ({
+        key: held.key,
+        call: held.call ?? read.call,
+        agent: held.agent ?? read.agent,
+        skill: held.skill ?? read.skill,
+        prompt: held.prompt ?? read.prompt,
+      }),
+    ),
+    reports: union(
+      recordings.flatMap(({ reports }) => reports),
+      (held, read) => (read.usage.output > held.usage.output ? read : held),
+    ),
+    spans: union(
+      recordings.flatMap(({ spans }) => spans),
+      (held) => held,
+    ),
   };
 }
 

@@ -8,27 +8,49 @@ import { type CallStep, type Context, isCall, type Recording, type Step } from '
 /** Holds a nested loop that no call asked for, such as one that Claude Code runs to compact the conversation. */
 export const SIDE_LOOP = '(side loop)';
 const DEEPEST_LOOP = 50;
-const READING_VERB = /^(get|list|search|read|find|fetch|look|lookup|query|check|describe|show|view|count|track|retrieve|resolve|inspect|diagnose|calculate|estimate|status)$/;
-const WRITING_VERB = /^(create|add|update|set|edit|write|delete|remove|cancel|send|post|issue|mark|replace|run|execute)$/;
+const READING_VERB =
+  /^(get|list|search|read|find|fetch|look|lookup|query|check|describe|show|view|count|track|retrieve|resolve|inspect|diagnose|calculate|estimate|status)$/;
+const WRITING_VERB =
+  /^(create|add|update|set|edit|write|delete|remove|cancel|send|post|issue|mark|replace|run|execute)$/;
 
 /** Traffic does not say which tools only read, so their names decide. */
 function isAction(tool: string): boolean {
   if (CLAUDE_CODE_TOOLS.has(tool) || tool === SIDE_LOOP) return WRITE_TOOLS.includes(tool);
-  const words = shortToolName(tool).replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase().split(/[^a-z]+/);
+  const words = shortToolName(tool)
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z]+/);
   return !READING_VERB.test(words.find((word) => READING_VERB.test(word) || WRITING_VERB.test(word)) ?? '');
 }
 
 function standInFor({ key, call, agent, skill, prompt }: Context, start: number): CallStep {
   const callee: Pick<CallStep, 'kind' | 'name'> =
-    call && agent ? { kind: 'agent', name: agent } : skill ? { kind: 'skill', name: skill } : { kind: 'tool', name: SIDE_LOOP };
-  return { ...callee, key: `loop ${key}`, context: null, start, end: start, input: { agent, prompt }, result: null, isError: false, by: null };
+    call && agent
+      ? { kind: 'agent', name: agent }
+      : skill
+        ? { kind: 'skill', name: skill }
+        : { kind: 'tool', name: SIDE_LOOP };
+  return {
+    ...callee,
+    key: `loop ${key}`,
+    context: null,
+    start,
+    end: start,
+    input: { agent, prompt },
+    result: null,
+    isError: false,
+    by: null,
+  };
 }
 
 /** Each step under the call that began its loop. The main loop's steps are under null. */
 function nest(steps: Step[], contexts: Context[]): Map<CallStep | null, Step[]> {
   const calls = steps.filter(isCall);
   const byKey = new Map(calls.map((call) => [call.key, call]));
-  const runners = groupBy(calls.filter(({ kind, runs }) => runs && kind !== 'tool'), ({ runs }) => runs);
+  const runners = groupBy(
+    calls.filter(({ kind, runs }) => runs && kind !== 'tool'),
+    ({ runs }) => runs,
+  );
   const known = new Map(contexts.map((context) => [context.key, context]));
   const loops = groupBy(steps, ({ context }) => context);
   const claimed = new Set(contexts.map(({ call }) => call));
@@ -61,6 +83,13 @@ function nest(steps: Step[], contexts: Context[]): Map<CallStep | null, Step[]> 
   return groupBy([...main, ...owners.keys()], (step) => owners.get(step) ?? null);
 }
 
+/** A nested loop's own last words stand in for an answer that never came, or that came wrapped in notes. */
+function resultOf({ result, isError }: CallStep, inside: Step[]): string {
+  const words = inside.findLast((step) => step.kind === 'model')?.text ?? '';
+  const isWrapped = !isError && words !== '' && result?.includes('[Subagent hand-back]');
+  return result === null || isWrapped ? words : result;
+}
+
 interface Placed {
   step: Step;
   parent: Step | null;
@@ -69,7 +98,9 @@ interface Placed {
 }
 
 export function traceOf(recording: Recording): Trace {
-  const steps = [...recording.steps, ...stepsOfSpans(recording.spans)].sort((first, second) => first.start - second.start);
+  const steps = [...recording.steps, ...stepsOfSpans(recording.spans)].sort(
+    (first, second) => first.start - second.start,
+  );
   const children = nest(steps, recording.contexts);
   const placed = new Map<Step, Placed>();
 
@@ -97,15 +128,29 @@ export function traceOf(recording: Recording): Trace {
     if (step.kind === 'user') return { kind: 'user', ...span, text: step.text };
     if (step.kind === 'model') {
       const { model, text, stopReason, usage } = step;
-      const calls = (asked.get(step.key) ?? []).map(({ kind, name, input }) => ({ name: { tool: name, agent: 'Agent', skill: 'Skill' }[kind], input }));
+      const calls = (asked.get(step.key) ?? []).map(({ kind, name, input }) => ({
+        name: { tool: name, agent: 'Agent', skill: 'Skill' }[kind],
+        input,
+      }));
       const costUsd = model === '<synthetic>' ? 0 : costOf(model, usage);
       return { kind: 'model', ...span, model, text, calls, stopReason, usage, costUsd, waitedMs: 0, context: null };
     }
     const { kind, name, input, isError } = step;
-    const lastWords = (): string | undefined => children.get(step)?.findLast((child) => child.kind === 'model')?.text;
-    const call = { ...span, name, input, result: step.result ?? lastWords() ?? '', isError, requestedBy: ids.get(step.by ?? '') ?? id };
+    const call = {
+      ...span,
+      name,
+      input,
+      result: resultOf(step, children.get(step) ?? []),
+      isError,
+      requestedBy: ids.get(step.by ?? '') ?? id,
+    };
     if (kind !== 'tool') return { kind, ...call };
-    return { kind, ...call, isAction: isAction(name), source: step.result === null && name !== SIDE_LOOP ? 'unavailable' : 'live' };
+    return {
+      kind,
+      ...call,
+      isAction: isAction(name),
+      source: step.result === null && name !== SIDE_LOOP ? 'unavailable' : 'live',
+    };
   });
   return { startedAt: new Date(origin).toISOString(), events };
 }

@@ -18,7 +18,12 @@ export function trafficMethods({ current, refreshed, events }: MethodContext): T
   let importing: AbortController | null = null;
 
   function refuseWhileImporting(): void {
-    if (importing) throw new LoopfoldError({ code: 'busy', message: 'An import is still running.', nextStep: 'Wait for it, or cancel it.' });
+    if (importing)
+      throw new LoopfoldError({
+        code: 'busy',
+        message: 'An import is still running.',
+        nextStep: 'Wait for it, or cancel it.',
+      });
   }
 
   return {

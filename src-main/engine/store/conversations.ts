@@ -19,9 +19,14 @@ export function listConversations(
     chain && label('chain', chain.toSorted()),
     hasError && label('failed', tool ?? ''),
   ].filter((wanted): wanted is string => Boolean(wanted));
-  const words = text.toLowerCase().split(/[\s\0]+/).filter(Boolean).slice(0, MOST_WORDS);
+  const words = text
+    .toLowerCase()
+    .split(/[\s\0]+/)
+    .filter(Boolean)
+    .slice(0, MOST_WORDS);
   const conditions = ['1', ...labels.map(() => 'instr(labels, ?)'), ...words.map(() => 'instr(text, ?)')];
-  const tables = words.length > 0 ? 'conversations CROSS JOIN conversation_texts ON conversation = id' : 'conversations';
+  const tables =
+    words.length > 0 ? 'conversations CROSS JOIN conversation_texts ON conversation = id' : 'conversations';
   const query = `SELECT json_group_array(id) AS json FROM (
     SELECT id FROM ${tables} WHERE ${conditions.join(' AND ')} ORDER BY started DESC)`;
   const [ids = []] = store.selectJson<number[]>(query, ...labels, ...words);
@@ -52,5 +57,6 @@ export function readConversation(store: StoreFile, id: number): { row: Conversat
 export function deleteConversations(store: StoreFile, ids: number[]): void {
   const among = 'IN (SELECT value FROM json_each(?))';
   store.execute(`DELETE FROM conversations WHERE id ${among}`, JSON.stringify(ids));
-  for (const table of DETAIL_TABLES) store.execute(`DELETE FROM ${table} WHERE conversation ${among}`, JSON.stringify(ids));
+  for (const table of DETAIL_TABLES)
+    store.execute(`DELETE FROM ${table} WHERE conversation ${among}`, JSON.stringify(ids));
 }

@@ -21,7 +21,10 @@ function cutOffs({ olderThanDays, only }: PruneRequest): { runs: string; traffic
 
 export function countPrunable(store: StoreFile, request: PruneRequest): PruneCounts {
   const { runs, traffic } = cutOffs(request);
-  return { runs: store.count('runs WHERE at < ?', runs), conversations: store.count('conversations WHERE ended < ?', traffic) };
+  return {
+    runs: store.count('runs WHERE at < ?', runs),
+    conversations: store.count('conversations WHERE ended < ?', traffic),
+  };
 }
 
 function deleteRuns(store: StoreFile, ids: number[]): void {
@@ -29,9 +32,16 @@ function deleteRuns(store: StoreFile, ids: number[]): void {
     store.execute(`DELETE FROM ${rows} IN (SELECT value FROM json_each(?))`, JSON.stringify(ids));
 }
 
-function deleteInBatches(store: StoreFile, rows: string, before: string, size: number, remove: typeof deleteRuns): number {
+function deleteInBatches(
+  store: StoreFile,
+  rows: string,
+  before: string,
+  size: number,
+  remove: typeof deleteRuns,
+): number {
   const ids = store.select<{ id: number }>(`SELECT id FROM ${rows} < ? ORDER BY id DESC`, before).map(({ id }) => id);
-  for (let start = 0; start < ids.length; start += size) store.transaction(() => remove(store, ids.slice(start, start + size)));
+  for (let start = 0; start < ids.length; start += size)
+    store.transaction(() => remove(store, ids.slice(start, start + size)));
   return ids.length;
 }
 
@@ -43,7 +53,13 @@ export function prune(store: StoreFile, request: PruneRequest): PruneCounts {
   store.select('PRAGMA secure_delete = FAST');
   // First, so that a file whose conversation has gone never counts as imported.
   store.execute('DELETE FROM sources WHERE oldest < ?', before.traffic);
-  const conversations = deleteInBatches(store, 'conversations WHERE ended', before.traffic, BATCH.conversations, deleteConversations);
+  const conversations = deleteInBatches(
+    store,
+    'conversations WHERE ended',
+    before.traffic,
+    BATCH.conversations,
+    deleteConversations,
+  );
   const runs = deleteInBatches(store, 'runs WHERE at', before.runs, BATCH.runs, deleteRuns);
   if (runs > 0) store.execute('DELETE FROM errors WHERE setup NOT IN (SELECT setup FROM runs)');
   store.execute(

@@ -34,7 +34,11 @@ export function countSource(_store: StoreFile, source: Source, watch: Watch): [i
   }
 }
 
-export function importSource(store: StoreFile, { source, apiKey }: { source: Source; apiKey: string | null }, watch: Watch): SourceOutcome {
+export function importSource(
+  store: StoreFile,
+  { source, apiKey }: { source: Source; apiKey: string | null },
+  watch: Watch,
+): SourceOutcome {
   const outcome: SourceOutcome = { read: 0, foreign: [], added: [], updated: [], skippedRows: [], skippedFiles: [] };
   const [recordings, files]: [Recording[][], Source] = [[], []];
   const proceed = (bytes = 0): boolean => {
@@ -68,7 +72,12 @@ export function importSource(store: StoreFile, { source, apiKey }: { source: Sou
     outcome.read = files.length;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    outcome.skippedFiles.push(...files.map(({ path }) => ({ file: path, cause: 'A conversation in it is too large or too deeply nested to store.' })));
+    outcome.skippedFiles.push(
+      ...files.map(({ path }) => ({
+        file: path,
+        cause: 'A conversation in it is too large or too deeply nested to store.',
+      })),
+    );
   }
   return outcome;
 }

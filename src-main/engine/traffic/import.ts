@@ -30,7 +30,12 @@ function bytesOf(sources: Source[]): number {
   return sum(sources.flat().map(({ size }) => size));
 }
 
-async function readSources(store: StoreFile, sources: Source[], request: ImportRequest, watch: Watch): Promise<SourceOutcome[]> {
+async function readSources(
+  store: StoreFile,
+  sources: Source[],
+  request: ImportRequest,
+  watch: Watch,
+): Promise<SourceOutcome[]> {
   const bytes = bytesOf(sources);
   const isLarge = bytes >= LARGE_IMPORT;
   const [toCount, toStore] = [isLarge ? [...sources] : [], sources.toReversed()];
@@ -40,7 +45,7 @@ async function readSources(store: StoreFile, sources: Source[], request: ImportR
   const report = (): void => request.onProgress({ bytes, bytesDone: Math.min(bytes, watch.bytes), tokens });
 
   async function work(run: RunJob): Promise<void> {
-    for (let source; usages && !watch.isCancelled && (source = toCount.pop()); ) {
+    for (let source; usages && !watch.isCancelled && (source = toCount.pop());) {
       const counted = await run('countSource', source);
       if (!counted || watch.isCancelled) usages = null;
       for (const [id, usage] of counted ?? []) usages?.set(id, largestUsage(usages.get(id) ?? null, usage) ?? usage);
@@ -48,7 +53,7 @@ async function readSources(store: StoreFile, sources: Source[], request: ImportR
       [tokens, usages] = [totalUsage(usages.values()), null];
       report();
     }
-    for (let source; !watch.isCancelled && (source = toStore.pop()); )
+    for (let source; !watch.isCancelled && (source = toStore.pop());)
       outcomes.push(await run('importSource', { source, apiKey: request.apiKey }));
   }
 
@@ -79,21 +84,32 @@ export async function importTraffic(store: StoreFile, request: ImportRequest): P
     const changed = sources.filter((source) => !source.every(isImported));
     const outcomes = await readSources(store, changed, request, watch);
     const added = new Set(outcomes.flatMap((outcome) => outcome.added));
-    const files = { read: sum(outcomes.map(({ read }) => read)), unchanged: sources.flat().length - changed.flat().length };
+    const files = {
+      read: sum(outcomes.map(({ read }) => read)),
+      unchanged: sources.flat().length - changed.flat().length,
+    };
     // A folder may hold any amount of other JSON, which is not worth a word.
-    const foreign = outcomes.flatMap((outcome) => outcome.foreign).filter((file) => named.has(file) || !/\.json$/i.test(file));
-    const skippedFiles = [...outcomes.flatMap((outcome) => outcome.skippedFiles), ...foreign.map((file) => ({ file, cause: NOT_TRAFFIC }))];
+    const foreign = outcomes
+      .flatMap((outcome) => outcome.foreign)
+      .filter((file) => named.has(file) || !/\.json$/i.test(file));
+    const skippedFiles = [
+      ...outcomes.flatMap((outcome) => outcome.skippedFiles),
+      ...foreign.map((file) => ({ file, cause: NOT_TRAFFIC })),
+    ];
     if (files.read + files.unchanged === 0 && !watch.isCancelled) {
       throw new LoopfoldError({
         code: 'no-traffic',
         message: `No traffic was found. ${skippedFiles[0]?.cause ?? NOT_TRAFFIC}`,
         file: skippedFiles[0]?.file ?? request.paths[0],
-        nextStep: 'Give files with one JSON object on each line, or a folder of them, such as one in ~/.claude/projects.',
+        nextStep:
+          'Give files with one JSON object on each line, or a folder of them, such as one in ~/.claude/projects.',
       });
     }
     return {
       // One that was added can have been joined to another since.
-      added: watch.isCancelled ? added.size : store.count('conversations WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify([...added])),
+      added: watch.isCancelled
+        ? added.size
+        : store.count('conversations WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify([...added])),
       updated: new Set(outcomes.flatMap(({ updated }) => updated).filter((id) => !added.has(id))).size,
       files,
       skippedRows: outcomes.flatMap(({ skippedRows }) => skippedRows),

@@ -56,7 +56,10 @@ function prepare(store: StoreFile, read: Recording, apiKey: string | null): Prep
   const recording = json === whole ? merged : (JSON.parse(json) as Recording);
   const trace = traceOf(recording);
   const figures = figuresOf(recording, trace);
-  const isSame = held.length === 1 && held[0]?.figures === JSON.stringify(figures) && JSON.stringify(earlier[0])?.length === json.length;
+  const isSame =
+    held.length === 1 &&
+    held[0]?.figures === JSON.stringify(figures) &&
+    JSON.stringify(earlier[0])?.length === json.length;
   return {
     held,
     isChanged: !isSame,
@@ -94,11 +97,18 @@ function write(store: StoreFile, { marks }: Recording, { held, isChanged, ended,
 }
 
 /** Stores each recording whole or not at all, merged with whatever is held of its conversation. */
-export function keepRecordings(store: StoreFile, recordings: Recording[], apiKey: string | null, proceed: () => boolean): Kept[] {
+export function keepRecordings(
+  store: StoreFile,
+  recordings: Recording[],
+  apiKey: string | null,
+  proceed: () => boolean,
+): Kept[] {
   const kept: Kept[] = [];
   for (let start = 0; start < recordings.length && proceed(); start += BATCH) {
     // The slow part is done before the store is locked, and done again in the rare case that another writer came between.
-    const batch = recordings.slice(start, start + BATCH).map((read) => ({ read, prepared: prepare(store, read, apiKey) }));
+    const batch = recordings
+      .slice(start, start + BATCH)
+      .map((read) => ({ read, prepared: prepare(store, read, apiKey) }));
     store.transaction(() => {
       for (const { read, prepared } of batch) {
         const isCurrent = JSON.stringify(heldWith(store, read)) === JSON.stringify(prepared.held);

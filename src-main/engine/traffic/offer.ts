@@ -16,7 +16,12 @@ function nameFor(folder: string): string {
 /** The path in one of git's one-line files. Git is not asked, since it can run commands that a repository names. */
 function pointer(file: string): string | undefined {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
-  return resolve(dirname(file), readFileSync(file, 'utf8').replace(/^gitdir:/, '').trim());
+  return resolve(
+    dirname(file),
+    readFileSync(file, 'utf8')
+      .replace(/^gitdir:/, '')
+      .trim(),
+  );
 }
 
 /** The project's folder, and the same folder in each other worktree of its repository. */
@@ -29,7 +34,9 @@ function placesOf(dir: string): string[] {
   const own = pointer(join(root, '.git')) ?? join(root, '.git');
   const common = pointer(join(own, 'commondir')) ?? own;
   const list = join(common, 'worktrees');
-  const linked = (existsSync(list) ? readdirSync(list) : []).flatMap((name) => pointer(join(list, name, 'gitdir')) ?? []);
+  const linked = (existsSync(list) ? readdirSync(list) : []).flatMap(
+    (name) => pointer(join(list, name, 'gitdir')) ?? [],
+  );
   const markers = [...(/[/\\]\.git$/.test(common) ? [common] : []), ...linked];
   return unique([dir, ...markers.map((marker) => join(dirname(marker), relative(root, dir)))]);
 }
@@ -44,7 +51,9 @@ export async function findOffer(store: StoreFile, env: NodeJS.ProcessEnv): Promi
         // Claude Code removes its own worktrees, and keeps their transcripts.
         name.startsWith(`${place}--claude-worktrees-`),
     );
-  const folders = (existsSync(projects) ? readdirSync(projects) : []).filter(belongs).map((name) => realpathSync(join(projects, name)));
+  const folders = (existsSync(projects) ? readdirSync(projects) : [])
+    .filter(belongs)
+    .map((name) => realpathSync(join(projects, name)));
   const offer: TrafficOffer = { folders: [], files: 0, bytes: 0 };
   if (folders.length === 0) return offer;
   const isImported = importedFiles(store);

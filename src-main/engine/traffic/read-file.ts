@@ -62,7 +62,11 @@ function readLines(descriptor: number, reader: FileReader, { only, proceed }: Re
 
 export function readTrafficFile({ path, size, modifiedAt }: SourceFile, options: ReadOptions): FileReading {
   const id = subagentIdOf(path);
-  const reader = new FileReader({ path, modifiedAt, subagent: id === undefined ? undefined : { id, meta: metaBeside(path) } });
+  const reader = new FileReader({
+    path,
+    modifiedAt,
+    subagent: id === undefined ? undefined : { id, meta: metaBeside(path) },
+  });
   const descriptor = openSync(path, 'r');
   try {
     const head = chunk.subarray(0, readSync(descriptor, chunk, 0, 1024, 0));

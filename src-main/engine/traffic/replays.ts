@@ -46,7 +46,11 @@ export function draftReplays(workspace: Workspace, ids: number[]): ReplayDraft[]
 
 /** The best to replay come first: those that went well, and of them the short ones. */
 function byFitness(first: ConversationRow, second: ConversationRow): number {
-  return Math.sign(first.errors) - Math.sign(second.errors) || Number(!first.toolCalls) - Number(!second.toolCalls) || first.modelCalls - second.modelCalls;
+  return (
+    Math.sign(first.errors) - Math.sign(second.errors) ||
+    Number(!first.toolCalls) - Number(!second.toolCalls) ||
+    first.modelCalls - second.modelCalls
+  );
 }
 
 export function coverTraffic(workspace: Workspace, share: number): TrafficCover {
@@ -60,14 +64,29 @@ export function coverTraffic(workspace: Workspace, share: number): TrafficCover 
   const open = chains.filter(({ wasCovered }) => !wasCovered);
   const candidates = rows.toSorted(byFitness);
   // A trace without the user's words is taken only where no other will do.
-  const spoken = smallestCover(open, candidates.filter(({ turns }) => turns > 0));
-  const silent = smallestCover(open.filter((chain) => !spoken.some(({ agents }) => coversChain(agents, chain))), candidates);
-  return { chains, drafts: draftReplays(workspace, [...spoken, ...silent].map(({ id }) => id)) };
+  const spoken = smallestCover(
+    open,
+    candidates.filter(({ turns }) => turns > 0),
+  );
+  const silent = smallestCover(
+    open.filter((chain) => !spoken.some(({ agents }) => coversChain(agents, chain))),
+    candidates,
+  );
+  return {
+    chains,
+    drafts: draftReplays(
+      workspace,
+      [...spoken, ...silent].map(({ id }) => id),
+    ),
+  };
 }
 
 export function saveReplays(workspace: Workspace, tasks: Task[]): void {
   const file = PRIVATE_TASKS_PATH;
   const checked = tasks.map((task) => parseTask(task, { file }));
-  refuseRepeatedIds([...workspace.taskFiles.suite(workspace.newest.project), ...checked.map((task) => ({ task, file }))]);
+  refuseRepeatedIds([
+    ...workspace.taskFiles.suite(workspace.newest.project),
+    ...checked.map((task) => ({ task, file })),
+  ]);
   if (checked.length > 0) workspace.taskFiles.rewritePrivate((text) => withTasks(text, checked));
 }

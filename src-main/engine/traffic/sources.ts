@@ -31,7 +31,9 @@ export function subagentIdOf(path: string): string | undefined {
 
 /** Says whether a file is as it was when it was imported. */
 export function importedFiles(store: StoreFile): (file: SourceFile) => boolean {
-  const [stamps = {}] = store.selectJson<Record<string, string>>('SELECT json_group_object(path, stamp) AS json FROM sources');
+  const [stamps = {}] = store.selectJson<Record<string, string>>(
+    'SELECT json_group_object(path, stamp) AS json FROM sources',
+  );
   return (file) => stamps[file.path] === stampOf(file);
 }
 
@@ -48,7 +50,12 @@ async function pathsUnder(root: string): Promise<string[]> {
     }
     if (paths.length + folders.length > MOST_FILES) {
       const message = `The folder holds more than ${MOST_FILES.toLocaleString('en')} files and folders to look through.`;
-      throw new LoopfoldError({ code: 'too-many-files', message, file: root, nextStep: 'Import its subfolders one at a time.' });
+      throw new LoopfoldError({
+        code: 'too-many-files',
+        message,
+        file: root,
+        nextStep: 'Import its subfolders one at a time.',
+      });
     }
   }
   return paths.sort();
@@ -58,7 +65,8 @@ async function describe(paths: Iterable<string>): Promise<SourceFile[]> {
   const files: SourceFile[] = [];
   for (const path of paths) {
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats?.isFile() && stats.size > 0) files.push({ path, size: stats.size, modifiedAt: Math.floor(stats.mtimeMs) });
+    if (stats?.isFile() && stats.size > 0)
+      files.push({ path, size: stats.size, modifiedAt: Math.floor(stats.mtimeMs) });
     if (files.length % FILES_BETWEEN_BREATHS === 0) await breathe();
   }
   return files;
@@ -91,11 +99,19 @@ function sessionOf(path: string): string {
 }
 
 /** A session's subagents, which lie in its folder or, in old versions, beside it. */
-async function companionsOf(path: string, sessionsBeside: Map<string, Map<string | undefined, string[]>>): Promise<string[]> {
+async function companionsOf(
+  path: string,
+  sessionsBeside: Map<string, Map<string | undefined, string[]>>,
+): Promise<string[]> {
   const [folder, nested] = [dirname(path), join(path.replace(TRAFFIC_FILE, ''), 'subagents')];
   const beside =
     sessionsBeside.get(folder) ??
-    groupBy(readdirSync(folder).filter(subagentIdOf).map((name) => join(folder, name)), sessionNamedIn);
+    groupBy(
+      readdirSync(folder)
+        .filter(subagentIdOf)
+        .map((name) => join(folder, name)),
+      sessionNamedIn,
+    );
   sessionsBeside.set(folder, beside);
   const session = beside.size > 0 && !subagentIdOf(path) ? sessionNamedIn(path) : undefined;
   return [...(existsSync(nested) ? await pathsUnder(nested) : []), ...((session && beside.get(session)) || [])];
@@ -109,7 +125,12 @@ export async function findSources(given: string[]): Promise<{ sources: Source[];
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile() && !stats?.isDirectory()) {
       const message = stats ? 'This is neither a file nor a folder.' : 'There is no such file or folder.';
-      throw new LoopfoldError({ code: 'no-such-file', message, file: path, nextStep: 'Give the path of a saved file, or of a folder of them.' });
+      throw new LoopfoldError({
+        code: 'no-such-file',
+        message,
+        file: path,
+        nextStep: 'Give the path of a saved file, or of a folder of them.',
+      });
     }
     const real = realpathSync(path);
     if (stats.isFile()) named.add(real);

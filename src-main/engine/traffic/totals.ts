@@ -27,7 +27,9 @@ export function totalsOf({ rows, facts }: HeldTraffic): TrafficView {
     modelCalls: sum(rows.map(({ modelCalls }) => modelCalls)),
     agents: tally(facts.flatMap(({ calls }) => calls.map(({ agent }): [string, number] => [agent, 1]))),
     skills: tally(facts.flatMap(({ skills }) => skills.map((skill): [string, number] => [skill, 1]))),
-    tools: tally(facts.flatMap(({ tools }) => Object.entries(tools).map(([tool, { calls }]): [string, number] => [tool, calls]))),
+    tools: tally(
+      facts.flatMap(({ tools }) => Object.entries(tools).map(([tool, { calls }]): [string, number] => [tool, calls])),
+    ),
     chains: chainsOf(rows.map(({ agents }) => agents)).slice(0, MOST_CHAINS_SHOWN),
   };
 }

@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
 import { Worker, type WorkerOptions } from 'node:worker_threads';
 import { LoopfoldError, type Problem } from '../../core/problem';
 import type { JOBS } from './jobs';
@@ -6,18 +8,31 @@ import { Watch } from './watch';
 
 type Jobs = typeof JOBS;
 
-export type RunJob = <Job extends keyof Jobs>(job: Job, argument: Parameters<Jobs[Job]>[1]) => Promise<ReturnType<Jobs[Job]>>;
+export type RunJob = <Job extends keyof Jobs>(
+  job: Job,
+  argument: Parameters<Jobs[Job]>[1],
+) => Promise<ReturnType<Jobs[Job]>>;
 
 async function startWorker(options: WorkerOptions): Promise<Worker> {
   if (!import.meta.url.endsWith('.ts')) return new Worker((await import('./bundled-worker')).WORKER_PATH, options);
   // Tests and benchmarks run from source, and a thread does not inherit their loader.
-  const [entry, here] = [JSON.stringify(new URL('worker.ts', import.meta.url)), JSON.stringify(import.meta.url)];
-  const source = `require('node:module').createRequire(${here})('tsx/esm/api').tsImport(${entry}, ${here})`;
-  return new Worker(source, { ...options, eval: true, execArgv: [] });
+  const [loader, entry] = [
+    createRequire(import.meta.url).resolve('tsx/cjs'),
+    fileURLToPath(new URL('worker.ts', import.meta.url)),
+  ];
+  return new Worker(`require(${JSON.stringify(loader)}); require(${JSON.stringify(entry)})`, {
+    ...options,
+    eval: true,
+    execArgv: [],
+  });
 }
 
 /** Lends `work` a thread with its own connection to a project's store. The thread does one job at a time. */
-export async function withWorker<Result>(dir: string, work: (run: RunJob) => Promise<Result>, watch = new Watch()): Promise<Result> {
+export async function withWorker<Result>(
+  dir: string,
+  work: (run: RunJob) => Promise<Result>,
+  watch = new Watch(),
+): Promise<Result> {
   const worker = await startWorker({ workerData: { dir, memory: watch.memory } });
   const ended = new Promise((resolve) => worker.once('exit', resolve));
   const crash = new AbortController();

@@ -9,7 +9,15 @@ import { PRIVATE_TASKS_PATH } from '../../engine/workspace/task-files';
 import { command, type Consent, type Host } from './host';
 import { wholeNumber } from './options';
 import { table } from './terminal';
-import { chainName, conversationLines, draftLines, importLines, megabytes, tokensLine, totalsLines } from './traffic-lines';
+import {
+  chainName,
+  conversationLines,
+  draftLines,
+  importLines,
+  megabytes,
+  tokensLine,
+  totalsLines,
+} from './traffic-lines';
 
 interface ReplayOptions {
   share: number;
@@ -35,7 +43,8 @@ export function addTrafficCommands(program: Command, host: Host): void {
       if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
       if (progress?.tokens && !hasToldTokens) terminal.narrate(`Tokens in these files: ${tokensLine(progress.tokens)}`);
       hasToldTokens ||= Boolean(progress?.tokens);
-      if (progress && process.stderr.isTTY) process.stderr.write(`${megabytes(progress.bytesDone)} of ${megabytes(progress.bytes)} stored`);
+      if (progress && process.stderr.isTTY)
+        process.stderr.write(`${megabytes(progress.bytesDone)} of ${megabytes(progress.bytes)} stored`);
     };
     host.onActivity = (activity) => activity.topic === 'import' && show(activity.state);
   }
@@ -46,7 +55,10 @@ export function addTrafficCommands(program: Command, host: Host): void {
       terminal.tell('Claude Code has no new transcripts for this folder. To import other files, give their paths.');
       return [];
     }
-    terminal.tell(`Claude Code has ${plural(files, 'new transcript')} (${megabytes(bytes)}) for this project, in:`, ...folders.map((folder) => `  ${folder}`));
+    terminal.tell(
+      `Claude Code has ${plural(files, 'new transcript')} (${megabytes(bytes)}) for this project, in:`,
+      ...folders.map((folder) => `  ${folder}`),
+    );
     await host.confirm(yes, 'Read them?', '--yes', 'not-confirmed');
     return folders;
   }
@@ -66,7 +78,12 @@ export function addTrafficCommands(program: Command, host: Host): void {
     terminal.result({ ...traffic, imported }, () => totalsLines(traffic));
   });
 
-  command(program, 'traffic <dir>', 'List and search the imported conversations, newest first', 'traffic . --agent returns --search refund')
+  command(
+    program,
+    'traffic <dir>',
+    'List and search the imported conversations, newest first',
+    'traffic . --agent returns --search refund',
+  )
     .option('--search <words>', 'only those that hold every word')
     .option('--agent <name>', 'only those that called this subagent')
     .option('--skill <name>', 'only those that loaded this skill')
@@ -90,12 +107,31 @@ export function addTrafficCommands(program: Command, host: Host): void {
   async function draft(engine: Engine, ids: number[], share: number): Promise<ReplayDraft[]> {
     if (ids.length > 0) return engine.draftReplays(ids);
     const { chains, drafts } = await engine.coverTraffic(share / 100);
-    if (chains.length === 0) throw new LoopfoldError({ code: 'no-traffic', message: 'No traffic is held.', nextStep: 'Add some with `loopfold import`.' });
-    terminal.tell('The busiest chains:', ...table(chains.map((chain) => [percent(chain.share), chainName(chain.agents), chain.wasCovered ? 'covered already' : ''])));
+    if (chains.length === 0)
+      throw new LoopfoldError({
+        code: 'no-traffic',
+        message: 'No traffic is held.',
+        nextStep: 'Add some with `loopfold import`.',
+      });
+    terminal.tell(
+      'The busiest chains:',
+      ...table(
+        chains.map((chain) => [
+          percent(chain.share),
+          chainName(chain.agents),
+          chain.wasCovered ? 'covered already' : '',
+        ]),
+      ),
+    );
     return drafts;
   }
 
-  command(program, 'replay <dir>', 'Make private tasks from conversations. With none named, cover the busiest chains with the fewest', 'replay . 12 40')
+  command(
+    program,
+    'replay <dir>',
+    'Make private tasks from conversations. With none named, cover the busiest chains with the fewest',
+    'replay . 12 40',
+  )
     .argument('[conversations...]', 'their numbers, as `loopfold traffic` lists them', conversationIds)
     .option('--share <percent>', 'the share of traffic whose chains are covered', wholeNumber(100), 90)
     .option('--turn <text...>', 'what the user says, for a trace that does not hold it')
@@ -104,7 +140,12 @@ export function addTrafficCommands(program: Command, host: Host): void {
       const engine = await host.open(dir);
       const drafts = await draft(engine, ids ?? [], share);
       const tasks = drafts.map(({ task }) => (task.turns.length > 0 ? task : { ...task, turns: turn }));
-      const json = { tasks, masks: drafts.flatMap(({ task, masks }) => masks.map(({ kind, standIn, count }) => ({ task: task.id, kind, standIn, count }))) };
+      const json = {
+        tasks,
+        masks: drafts.flatMap(({ task, masks }) =>
+          masks.map(({ kind, standIn, count }) => ({ task: task.id, kind, standIn, count })),
+        ),
+      };
       if (print) return terminal.result(json, () => [withTasks(null, tasks)]);
       const silent = tasks.filter(({ turns }) => turns.length === 0);
       if (silent.length > 0) {
@@ -127,21 +168,32 @@ export function addTrafficCommands(program: Command, host: Host): void {
       );
     });
 
-  command(program, 'prune <dir>', 'Delete old runs and traffic, and give the disk space back', 'prune . --older-than 90 --only traffic')
+  command(
+    program,
+    'prune <dir>',
+    'Delete old runs and traffic, and give the disk space back',
+    'prune . --older-than 90 --only traffic',
+  )
     .option('--older-than <days>', 'delete what is older than this; 0 deletes everything', days, 30)
     .addOption(new Option('--only <kind>', 'leave the other kind alone').choices(['runs', 'traffic']))
-    .action(async (dir: string, { olderThan, only, yes }: Consent & Pick<PruneRequest, 'only'> & { olderThan: number }) => {
-      const engine = await host.open(dir);
-      const request = { olderThanDays: olderThan, only };
-      const { runs, conversations, held, bytes } = await engine.previewPrune(request);
-      if (runs + conversations === 0)
-        return terminal.result({ runs, conversations, bytesFreed: 0 }, () => [`Nothing stored is older than ${plural(olderThan, 'day')}.`]);
-      terminal.tell(
-        `This deletes ${runs} of ${plural(held.runs, 'run')} and ${conversations} of ${plural(held.conversations, 'conversation')} from a store of ${megabytes(bytes)}.`,
-        'Deleted runs must be paid for again. The plan, the tasks and the backups of Apply stay.',
-      );
-      await host.confirm(yes, 'Delete them?', '--yes', 'not-confirmed');
-      const done = await engine.prune(request);
-      terminal.result(done, () => [`Deleted ${plural(done.runs, 'run')} and ${plural(done.conversations, 'conversation')}, and freed ${megabytes(done.bytesFreed)}.`]);
-    });
+    .action(
+      async (dir: string, { olderThan, only, yes }: Consent & Pick<PruneRequest, 'only'> & { olderThan: number }) => {
+        const engine = await host.open(dir);
+        const request = { olderThanDays: olderThan, only };
+        const { runs, conversations, held, bytes } = await engine.previewPrune(request);
+        if (runs + conversations === 0)
+          return terminal.result({ runs, conversations, bytesFreed: 0 }, () => [
+            `Nothing stored is older than ${plural(olderThan, 'day')}.`,
+          ]);
+        terminal.tell(
+          `This deletes ${runs} of ${plural(held.runs, 'run')} and ${conversations} of ${plural(held.conversations, 'conversation')} from a store of ${megabytes(bytes)}.`,
+          'Deleted runs must be paid for again. The plan, the tasks and the backups of Apply stay.',
+        );
+        await host.confirm(yes, 'Delete them?', '--yes', 'not-confirmed');
+        const done = await engine.prune(request);
+        terminal.result(done, () => [
+          `Deleted ${plural(done.runs, 'run')} and ${plural(done.conversations, 'conversation')}, and freed ${megabytes(done.bytesFreed)}.`,
+        ]);
+      },
+    );
 }

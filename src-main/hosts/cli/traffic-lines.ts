@@ -34,17 +34,29 @@ export function totalsLines(traffic: TrafficView): Line[] {
     [['bold', plural(conversations, 'conversation')], ` held, from ${from?.slice(0, 10)} to ${to?.slice(0, 10)}`],
     ...table([
       ['Tokens', tokensLine(tokens)],
-      ...(partlyCounted > 0 ? [['', `The files of ${plural(partlyCounted, 'conversation')} leave some counts out.`]] : []),
-      ['Cost', `${dollars(costUsd)}${costUsd !== null && unpriced > 0 ? `, and ${plural(unpriced, 'conversation')} of unknown cost` : ''}`],
+      ...(partlyCounted > 0
+        ? [['', `The files of ${plural(partlyCounted, 'conversation')} leave some counts out.`]]
+        : []),
+      [
+        'Cost',
+        `${dollars(costUsd)}${costUsd !== null && unpriced > 0 ? `, and ${plural(unpriced, 'conversation')} of unknown cost` : ''}`,
+      ],
     ]),
-    ...section('Subagent calls', agents.map(({ name, calls }) => [name, whole(calls)])),
-    ...section('Chains', chains.map((chain) => [percent(chain.share), whole(chain.conversations), chainName(chain.agents)])),
+    ...section(
+      'Subagent calls',
+      agents.map(({ name, calls }) => [name, whole(calls)]),
+    ),
+    ...section(
+      'Chains',
+      chains.map((chain) => [percent(chain.share), whole(chain.conversations), chainName(chain.agents)]),
+    ),
   ];
 }
 
 export function importLines({ added, updated, files, skippedRows, skippedFiles }: ImportOutcome): Line[] {
   const causes = [...groupBy(skippedRows, ({ cause }) => cause)].map(
-    ([cause, places]) => `Skipped ${plural(sum(places.map(({ count }) => count)), 'row')}: ${cause} (first at ${places[0]?.file}:${places[0]?.line}).`,
+    ([cause, places]) =>
+      `Skipped ${plural(sum(places.map(({ count }) => count)), 'row')}: ${cause} (first at ${places[0]?.file}:${places[0]?.line}).`,
   );
   const notes = [...causes, ...skippedFiles.map(({ file, cause }) => `Skipped ${file}: ${cause}`)];
   return [
@@ -72,6 +84,8 @@ export function draftLines({ task, masks, cutResults }: ReplayDraft): Line[] {
     [['bold', task.id], `  ${shorten(oneLine(task.turns.join(' / ')), 80)}`],
     `  ${plural(task.turns.length, 'turn')}, ${plural(task.fixtures.length, 'fixture')}, checks: ${checks.join(', ') || 'none'}`,
     ...(cutResults > 0 ? [`  ${plural(cutResults, 'result')} cut short or left out for size`] : []),
-    ...[...groupBy(masks, ({ kind }) => kind)].map(([kind, alike]) => `  Masked ${kind}: ${shorten(alike.map(({ standIn }) => standIn).join(', '), 80)}`),
+    ...[...groupBy(masks, ({ kind }) => kind)].map(
+      ([kind, alike]) => `  Masked ${kind}: ${shorten(alike.map(({ standIn }) => standIn).join(', '), 80)}`,
+    ),
   ];
 }

@@ -29,7 +29,14 @@ export class ClaudeCodeReader implements FormatReader {
   accepts(row: Row): boolean {
     if (typeof row.type !== 'string') return false;
     const isMessage = (row.type === 'user' || row.type === 'assistant') && isRecord(row.message);
-    return isMessage || 'sessionId' in row || 'session_id' in row || 'leafUuid' in row || 'snapshot' in row || this.last !== undefined;
+    return (
+      isMessage ||
+      'sessionId' in row ||
+      'session_id' in row ||
+      'leafUuid' in row ||
+      'snapshot' in row ||
+      this.last !== undefined
+    );
   }
 
   add(row: Row): string | undefined {

@@ -21,8 +21,12 @@ export function tagged(text: string, tag: string): string | undefined {
 }
 
 /** What the user typed, without what Claude Code wrapped it in. Empty where they typed nothing. */
-export function typedText(text: string): string {
-  const typed = text.replace(ADDED_BY_HARNESS, '').trim();
+export function typedText(content: unknown): string {
+  const blocks = Array.isArray(content) ? content.map((block: unknown) => [block]) : [content];
+  const typed = blocks
+    .map((block) => contentText(block).replace(ADDED_BY_HARNESS, ''))
+    .join('\n')
+    .trim();
   if (NOT_A_TURN.test(typed)) return '';
   if (!typed.startsWith('<command-')) return typed;
   const name = tagged(typed, 'command-name') ?? tagged(typed, 'command-message')?.split(' ')[0] ?? '';

@@ -63,7 +63,8 @@ export class ClaudeSession {
       const final = answer?.result === null ? (this.notices.get(call.key) ?? answer) : answer;
       if (!final) continue;
       Object.assign(call, { result: final.result, isError: final.isError, runs: answer?.runs, end: final.end });
-      if (call.isUntimed && final.durationMs && final.end >= final.durationMs) call.start = final.end - final.durationMs;
+      if (call.isUntimed && final.durationMs && final.end >= final.durationMs)
+        call.start = final.end - final.durationMs;
     }
     for (const step of this.recording.steps) {
       if (step.start === NO_TIME) step.start = this.firstTime ?? fileTime;
@@ -79,7 +80,11 @@ export class ClaudeSession {
     const isFailure = row.isApiErrorMessage === true || textOf(row.error) !== undefined;
     // Claude Code writes some replies itself, such as "No response requested".
     if (message.model === '<synthetic>' && !isFailure && !usageOf(message.usage)?.output) return;
-    const key = textOf(message.id) ?? textOf(row.requestId) ?? textOf(row.uuid) ?? `${this.recording.marks[0]} ${this.messages.size}`;
+    const key =
+      textOf(message.id) ??
+      textOf(row.requestId) ??
+      textOf(row.uuid) ??
+      `${this.recording.marks[0]} ${this.messages.size}`;
     let step = this.messages.get(key);
     if (!step) {
       const start = Math.min(this.clocks.get(context) ?? place.start, place.start);
@@ -97,7 +102,8 @@ export class ClaudeSession {
       this.context(context).agent ??= textOf(row.attributionAgent);
       if (row.attributionAgent === undefined) this.context(context).skill ??= textOf(row.attributionSkill);
     }
-    const blocks: Row[] = typeof message.content === 'string' ? [{ text: message.content }] : recordsOf(message.content);
+    const blocks: Row[] =
+      typeof message.content === 'string' ? [{ text: message.content }] : recordsOf(message.content);
     for (const block of blocks) {
       const [text, id] = [textOf(block.text), textOf(block.id)];
       if (text && !step.text.includes(text)) step.text = step.text ? `${step.text}\n${text}` : text;
@@ -125,10 +131,11 @@ export class ClaudeSession {
         durationMs: amountOf(detail.totalDurationMs),
       });
     }
-    if (results.length === 0 && row.isCompactSummary !== true) this.addSaid(row, contentText(content), place);
+    if (results.length === 0 && row.isCompactSummary !== true) this.addSaid(row, content, place);
   }
 
-  private addSaid(row: Row, text: string, place: Place): void {
+  private addSaid(row: Row, content: unknown, place: Place): void {
+    const text = contentText(content);
     const { steps } = this.recording;
     const last = steps.at(-1);
     const command = last?.kind === 'user' && last.text.startsWith('/') ? last : undefined;
@@ -139,14 +146,23 @@ export class ClaudeSession {
       if (answer) answer.result = text;
       else if (command) {
         const name = command.text.slice(1).split(/\s/)[0] ?? '';
-        steps.push({ kind: 'skill', key: `skill ${command.key}`, ...place, name, input: {}, result: text, isError: false, by: null });
+        steps.push({
+          kind: 'skill',
+          key: `skill ${command.key}`,
+          ...place,
+          name,
+          input: {},
+          result: text,
+          isError: false,
+          by: null,
+        });
       }
       return;
     }
     // A command such as /model never reached the model.
     if (command && text.startsWith('<local-command-std')) steps.pop();
     const isTyped = place.context === null && row.isMeta !== true && row.isSynthetic !== true;
-    const typed = isTyped ? typedText(text) : '';
+    const typed = isTyped ? typedText(content) : '';
     // A copy of a session may have new row ids, but keeps its times.
     const key = `${textOf(row.timestamp) ?? textOf(row.uuid) ?? steps.length} ${typed.slice(0, 40)}`;
     if (typed) steps.push({ kind: 'user', key, ...place, text: typed });
@@ -168,10 +184,20 @@ export class ClaudeSession {
     const listed = totalUsage([...this.messages.values()].flatMap((message) => message.usage ?? []));
     // Each report includes the earlier ones of its process.
     if (usage && usage.output >= (this.recording.reports[0]?.usage.output ?? 0))
-      this.recording.reports = [{ key, usage, costUsd: amountOf(row.total_cost_usd) ?? null, listedPrompt: promptTokens(listed) }];
+      this.recording.reports = [
+        { key, usage, costUsd: amountOf(row.total_cost_usd) ?? null, listedPrompt: promptTokens(listed) },
+      ];
     const text = textOf(row.result);
     if (this.messages.size === 0 && text)
-      this.recording.steps.push({ kind: 'model', key, ...place, model: 'unknown', text, stopReason: null, usage: null });
+      this.recording.steps.push({
+        kind: 'model',
+        key,
+        ...place,
+        model: 'unknown',
+        text,
+        stopReason: null,
+        usage: null,
+      });
   }
 
   /** Rows that are not messages, of which a few hold a title, a link or a late answer. */
@@ -182,6 +208,7 @@ export class ClaudeSession {
     if (agentId) this.context(agentId).call ??= textOf(row.parentToolUseID);
     if (row.type === 'queue-operation') this.addNotices(textOf(row.content) ?? '');
     if (row.subtype === 'task_notification') this.addNotice(textOf(row.tool_use_id), row.status, undefined);
-    if (attachment.type === 'queued_command') this.addSaid({ ...row, isMeta: attachment.isMeta }, contentText(attachment.prompt), place);
+    if (attachment.type === 'queued_command')
+      this.addSaid({ ...row, isMeta: attachment.isMeta }, attachment.prompt, place);
   }
 }

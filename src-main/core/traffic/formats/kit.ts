@@ -34,10 +34,32 @@ function stepsOf(calls: KitCall[], fileTime: number): Step[] {
       const place = { start, end: validTime(start + durationMs) ?? start, isUntimed: isRelative || undefined };
       const context = latest.get(caller) ?? null;
       latest.set(agent, key);
-      const call: Step = { kind: 'agent', key, context, ...place, name: agent, input: {}, result: '', isError: false, by: null };
+      const call: Step = {
+        kind: 'agent',
+        key,
+        context,
+        ...place,
+        name: agent,
+        input: {},
+        result: '',
+        isError: false,
+        by: null,
+      };
       if (inputTokens === undefined) return [call];
       const usage = { input: inputTokens, output: 0, cacheWrite: 0, cacheRead: 0 };
-      return [call, { kind: 'model', key: `${key} model`, context: key, ...place, model: 'unknown', text: '', stopReason: null, usage }];
+      return [
+        call,
+        {
+          kind: 'model',
+          key: `${key} model`,
+          context: key,
+          ...place,
+          model: 'unknown',
+          text: '',
+          stopReason: null,
+          usage,
+        },
+      ];
     });
 }
 

@@ -46,7 +46,11 @@ export function messagesOf(attributes: Row, side: 'input' | 'output'): Message[]
     const ofType = (wanted: string): Row[] => all.filter(({ type }) => type === wanted);
     return {
       role: textOf(role) ?? '',
-      text: asText(ofType('text').flatMap((part) => textOf(part.content) ?? []).join('\n')),
+      text: asText(
+        ofType('text')
+          .flatMap((part) => textOf(part.content) ?? [])
+          .join('\n'),
+      ),
       calls: ofType('tool_call').map((part) => ({
         id: textOf(part.id) ?? '',
         name: textOf(part.name) ?? 'unknown',
@@ -66,7 +70,8 @@ export function usageOf(attributes: Row): Usage | null {
   const [input, output] = [count('input_tokens', 'prompt_tokens'), count('output_tokens', 'completion_tokens')];
   if (input === undefined && output === undefined) return null;
   const cacheRead = count('cache_read.input_tokens', 'cache_read_input_tokens') ?? 0;
-  const cacheWrite = count('cache_creation.input_tokens', 'cache_write.input_tokens', 'cache_creation_input_tokens') ?? 0;
+  const cacheWrite =
+    count('cache_creation.input_tokens', 'cache_write.input_tokens', 'cache_creation_input_tokens') ?? 0;
   // By the conventions the input includes cached tokens. A smaller figure shows an emitter that leaves them out.
   const uncached = (input ?? 0) - cacheRead - cacheWrite;
   return { input: uncached >= 0 ? uncached : (input ?? 0), output: output ?? 0, cacheWrite, cacheRead };

@@ -35,13 +35,24 @@ function spanOf(row: Row, attributes: Row, link: Span, start: number): Span {
     const given = attributes['gen_ai.tool.call.result'];
     const [name, input] = [text('tool.name') ?? named, inputOf(attributes['gen_ai.tool.call.arguments'])];
     const result = given === undefined ? (failure ?? null) : asText(given);
-    return { ...link, callId: text('tool.call.id'), step: { kind: 'tool', ...place, name, input, result, isError, by: null } };
+    return {
+      ...link,
+      callId: text('tool.call.id'),
+      step: { kind: 'tool', ...place, name, input, result, isError, by: null },
+    };
   }
   if (!MODEL_OPERATIONS.includes(operation)) return link;
   const stopReason = isError ? 'error' : (textOf([attributes['gen_ai.response.finish_reasons']].flat()[0]) ?? null);
   return {
     ...link,
-    step: { kind: 'model', ...place, model: model ?? 'unknown', text: answer ?? '', stopReason, usage: usageOf(attributes) },
+    step: {
+      kind: 'model',
+      ...place,
+      model: model ?? 'unknown',
+      text: answer ?? '',
+      stopReason,
+      usage: usageOf(attributes),
+    },
     said,
     asked: outputs.flatMap(({ calls }) => calls),
     shown: news.flatMap(({ results }) => results),
@@ -60,15 +71,24 @@ export class OtlpReader implements FormatReader {
     let cause: string | undefined;
     const scopes = recordsOf(row.resourceSpans).flatMap(({ scopeSpans }) => recordsOf(scopeSpans));
     for (const given of scopes.flatMap(({ spans }) => recordsOf(spans))) {
-      const [trace, id, parent] = [given.traceId, given.spanId, given.parentSpanId].map((value) => textOf(value)?.toLowerCase());
+      const [trace, id, parent] = [given.traceId, given.spanId, given.parentSpanId].map((value) =>
+        textOf(value)?.toLowerCase(),
+      );
       const start = timeOf(given.startTimeUnixNano);
       if (!trace || !id || start === undefined) {
         cause = 'a span without a traceId, spanId or start time';
         continue;
       }
       const attributes = attributesOf(given.attributes);
-      const link = { key: `${trace} ${id}`, trace, parent: parent && /[^0]/.test(parent) ? `${trace} ${parent}` : null };
-      this.read.push({ span: spanOf(given, attributes, link, start), conversation: textOf(attributes['gen_ai.conversation.id']) });
+      const link = {
+        key: `${trace} ${id}`,
+        trace,
+        parent: parent && /[^0]/.test(parent) ? `${trace} ${parent}` : null,
+      };
+      this.read.push({
+        span: spanOf(given, attributes, link, start),
+        conversation: textOf(attributes['gen_ai.conversation.id']),
+      });
     }
     return cause;
   }
@@ -78,7 +98,10 @@ export class OtlpReader implements FormatReader {
       .filter(([, read]) => read.some(({ span }) => span.step ?? span.isWorkflow))
       .map(([trace, read]) => ({
         ...emptyRecording('otlp'),
-        marks: [`trace ${trace}`, ...unique(read.flatMap(({ conversation }) => (conversation ? `conversation ${conversation}` : [])))],
+        marks: [
+          `trace ${trace}`,
+          ...unique(read.flatMap(({ conversation }) => (conversation ? `conversation ${conversation}` : []))),
+        ],
         spans: read.map(({ span }) => span),
       }));
   }

@@ -26,31 +26,65 @@ const STAND_INS: Record<MaskKind, (serial: number) => string> = {
 
 function passesLuhn(text: string): boolean {
   const digits = Array.from(text.replace(/\D/g, ''), Number).reverse();
-  return digits.reduce((total, digit, index) => total + (index % 2 ? ((digit * 2) % 10) + Math.floor(digit / 5) : digit), 0) % 10 === 0;
+  return (
+    digits.reduce(
+      (total, digit, index) => total + (index % 2 ? ((digit * 2) % 10) + Math.floor(digit / 5) : digit),
+      0,
+    ) %
+      10 ===
+    0
+  );
 }
 
 /** The first group is what gets masked. Repeats are bounded, so that no text makes a search slow. */
 const SHAPES: [kind: MaskKind, pattern: RegExp, holds?: (found: string) => boolean][] = [
   ['secret', /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]{0,8000}?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$))/g],
-  ['secret', /\b((?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|ASIA|AIza|eyJ|hf_|npm_|whsec_)[\w./+=-]{11,4000}[\w=])/g, (found) => /[\dA-Z]/.test(found)],
+  [
+    'secret',
+    /\b((?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|ASIA|AIza|eyJ|hf_|npm_|whsec_)[\w./+=-]{11,4000}[\w=])/g,
+    (found) => /[\dA-Z]/.test(found),
+  ],
   ['secret', /\b(?:Bearer|Basic) ([\w./+=~-]{12,4000})/g, (found) => /[\d=]|.[A-Z]/.test(found)],
   ['secret', /:\/\/[^/\s:@]{0,100}:([^/\s@]{3,200})@/g],
-  ['secret', /(?:api[_-]?key|access[_-]?key|private[_-]?key|secret(?:[_-]?key)?|token|passw(?:or)?d|pwd|密码)\\?["']?(?: ?[:=：] ?| is )\\?["']?([^\s"'\\,;&<>()]{5,500}[^\s"'\\,;&<>().])/gi, (found) => /\d|[^\w.]/.test(found) && !/^[$[{]/.test(found)],
-  ['email', /(?<![\w.+-])([\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){0,5}\.[a-z]{2,24})\b/gi, (found) => !found.startsWith('git@')],
-  ['account', /\b([A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?|\d{3}-\d\d-\d{4}|\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dX])\b/g],
+  [
+    'secret',
+    /(?:api[_-]?key|access[_-]?key|private[_-]?key|secret(?:[_-]?key)?|token|passw(?:or)?d|pwd|密码)\\?["']?(?: ?[:=：] ?| is )\\?["']?([^\s"'\\,;&<>()]{5,500}[^\s"'\\,;&<>().])/gi,
+    (found) => /\d|[^\w.]/.test(found) && !/^[$[{]/.test(found),
+  ],
+  [
+    'email',
+    /(?<![\w.+-])([\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){0,5}\.[a-z]{2,24})\b/gi,
+    (found) => !found.startsWith('git@'),
+  ],
+  [
+    'account',
+    /\b([A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?|\d{3}-\d\d-\d{4}|\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dX])\b/g,
+  ],
   ['card', /(?<![\w.-])([3-6](?:[ -]?\d){12,18})(?![\w-])/g, passesLuhn],
-  ['phone', /(?<![\w.+-])(\+\d{1,3}(?:[ .-]?\(?\d\)?){7,12}|\(\d{3}\) ?\d{3}[ .-]\d{4}|\d{3}[.-]\d{3}[.-]\d{4}|0\d{2,4} \d{3,4} ?\d{3,4}|1[3-9]\d{9})(?![\w-])/g],
+  [
+    'phone',
+    /(?<![\w.+-])(\+\d{1,3}(?:[ .-]?\(?\d\)?){7,12}|\(\d{3}\) ?\d{3}[ .-]\d{4}|\d{3}[.-]\d{3}[.-]\d{4}|0\d{2,4} \d{3,4} ?\d{3,4}|1[3-9]\d{9})(?![\w-])/g,
+  ],
   ['ip', /(?<![\w.])((?:\d{1,3}\.){3}\d{1,3})(?!\w|\.\d)/g, (found) => !/^(127|0)\./.test(found)],
-  ['address', /\b(\d{1,5}[A-Za-z]? (?:\p{Lu}\p{L}{1,20} ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Boulevard|Blvd|Way|Close|Court|Place))\b/gu],
+  [
+    'address',
+    /\b(\d{1,5}[A-Za-z]? (?:\p{Lu}\p{L}{1,20} ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Boulevard|Blvd|Way|Close|Court|Place))\b/gu,
+  ],
   ['name', /\b(?:[Mm]y name is|Mr\.?|Mrs\.?|Ms\.?|Dr\.?) (\p{Lu}[\p{L}'-]{1,30}(?: \p{Lu}[\p{L}'-]{1,30})?)/gu],
 ];
 const HOME_FOLDER = /((?:\/Users|\/home|[A-Z]:\\{1,2}Users)[/\\]{1,2})(?!user\b)([\p{L}\p{N}_.-]{1,40})/gu;
 
 const FIELDS: [kind: MaskKind, name: RegExp][] = [
-  ['secret', /(password|passwd|secret|api_?key|(access|refresh|auth|session)_?token|^token|authorization|cookie|cvv)$/i],
+  [
+    'secret',
+    /(password|passwd|secret|api_?key|(access|refresh|auth|session)_?token|^token|authorization|cookie|cvv)$/i,
+  ],
   ['email', /e_?mail(_?address)?$/i],
   ['phone', /(phone|mobile)(_?number)?$/i],
-  ['name', /^((first|last|full|given|family|sur|customer|contact|holder|recipient|patient)_?name|recipient|signed_?by)$/i],
+  [
+    'name',
+    /^((first|last|full|given|family|sur|customer|contact|holder|recipient|patient)_?name|recipient|signed_?by)$/i,
+  ],
   ['address', /((?<!ip_?|mac_?)address(_?line)?_?\d?|street|post(al)?_?code|^zip(_?code)?)$/i],
   ['birth date', /^(dob|date_?of_?birth|birth_?(date|day))$/i],
   ['account', /^(ssn|iban|passport(_?number)?|tax_?id|national_?id|(account|card)_?number)$/i],
@@ -87,7 +121,9 @@ function* findingsIn(value: unknown): Generator<Finding> {
 }
 
 function hintOf(kind: MaskKind, found: string): string {
-  return kind === 'secret' || kind === 'card' || kind === 'account' ? `${found.slice(0, Math.min(4, found.length / 4))}…` : found;
+  return kind === 'secret' || kind === 'card' || kind === 'account'
+    ? `${found.slice(0, Math.min(4, found.length / 4))}…`
+    : found;
 }
 
 export interface Masker {
@@ -109,18 +145,27 @@ export function maskerFor(evidence: unknown, secrets: readonly string[] = []): M
     const parts = kind === 'name' ? found.split(/\s+/).filter((part) => part.length > 2) : [];
     const escaped = JSON.stringify(found).slice(1, -1);
     const ascii = escaped.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-    for (const spelling of [found, escaped, ascii, ...parts]) if (!bySpelling.has(spelling.toLowerCase())) bySpelling.set(spelling.toLowerCase(), mask);
+    for (const spelling of [found, escaped, ascii, ...parts])
+      if (!bySpelling.has(spelling.toLowerCase())) bySpelling.set(spelling.toLowerCase(), mask);
   };
   for (const secret of secrets) learn(['secret', secret]);
   for (const finding of findingsIn(evidence)) learn(finding);
 
   const spellings = [...bySpelling.keys()].sort((first, second) => second.length - first.length);
-  const pattern = new RegExp(`(?<=^|[^A-Za-z0-9]|\\\\[nrt])(?:${spellings.map(escapeRegExp).join('|') || '(?!)'})(?![A-Za-z0-9])`, 'gi');
+  const pattern = new RegExp(
+    `(?<=^|[^A-Za-z0-9]|\\\\[nrt])(?:${spellings.map(escapeRegExp).join('|') || '(?!)'})(?![A-Za-z0-9])`,
+    'gi',
+  );
   const homes = new Map<string, Mask>();
   const maskText = (text: string): string =>
     text
       .replace(HOME_FOLDER, (_, folder: string, user: string) => {
-        homes.set(user, { kind: 'name', hint: `${folder}${user}`, standIn: `${folder}user`, count: (homes.get(user)?.count ?? 0) + 1 });
+        homes.set(user, {
+          kind: 'name',
+          hint: `${folder}${user}`,
+          standIn: `${folder}user`,
+          count: (homes.get(user)?.count ?? 0) + 1,
+        });
         return `${folder}user`;
       })
       .replace(pattern, (found) => {
@@ -134,7 +179,9 @@ export function maskerFor(evidence: unknown, secrets: readonly string[] = []): M
     if (typeof value === 'string') return maskText(value);
     if (typeof value === 'number') return bySpelling.has(String(value)) ? maskText(String(value)) : value;
     if (Array.isArray(value)) return value.map(apply);
-    return isRecord(value) ? Object.fromEntries(Object.entries(value).map(([field, item]) => [maskText(field), apply(item)])) : value;
+    return isRecord(value)
+      ? Object.fromEntries(Object.entries(value).map(([field, item]) => [maskText(field), apply(item)]))
+      : value;
   };
   return {
     apply: <Value>(value: Value) => apply(value) as Value,

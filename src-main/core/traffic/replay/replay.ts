@@ -36,7 +36,9 @@ export interface ReplaySetting {
 /** The arguments that another run would give in the same words: ids and amounts, but not free text. */
 function keyArguments({ input }: ToolEvent): Fixture['args'] {
   return Object.fromEntries(
-    Object.entries(input).filter(([, value]) => (typeof value === 'string' ? /^\S{1,200}$/.test(value) : typeof value !== 'object')),
+    Object.entries(input).filter(([, value]) =>
+      typeof value === 'string' ? /^\S{1,200}$/.test(value) : typeof value !== 'object',
+    ),
   );
 }
 
@@ -65,11 +67,20 @@ function fixturesOf(calls: ToolEvent[]): { fixtures: Fixture[]; cutResults: numb
 
 function proposeChecks(events: TraceEvent[], calls: ToolEvent[], turns: string[], setting: ReplaySetting): Checks {
   const used = (kind: 'agent' | 'skill', known: readonly string[]): string[] =>
-    unique(events.flatMap((event) => (event.kind === kind && !event.isError && known.includes(event.name) ? event.name : [])));
+    unique(
+      events.flatMap((event) =>
+        event.kind === kind && !event.isError && known.includes(event.name) ? event.name : [],
+      ),
+    );
   const own = calls.filter(({ name, isError }) => !isError && !CLAUDE_CODE_TOOLS.has(name));
   const writes = own.filter(({ isAction }) => isAction);
-  const expected = (writes.length > 0 ? writes : own.slice(-1)).map((call) => ({ name: call.name, args: keyArguments(call) }));
-  const answer = events.filter((event) => event.kind === 'model').findLast(({ parent, text }) => parent === null && text)?.text ?? '';
+  const expected = (writes.length > 0 ? writes : own.slice(-1)).map((call) => ({
+    name: call.name,
+    args: keyArguments(call),
+  }));
+  const answer =
+    events.filter((event) => event.kind === 'model').findLast(({ parent, text }) => parent === null && text)?.text ??
+    '';
   const learnt = unique(answer.match(DETAIL) ?? []).filter(
     (detail) => calls.some(({ result }) => result.includes(detail)) && !turns.some((turn) => turn.includes(detail)),
   );
@@ -107,7 +118,9 @@ export function replayOf({ startedAt, events }: Trace, setting: ReplaySetting): 
   const shown = apply({ turns, calls: fixtures.map(({ args, result }) => ({ args, result })) });
   const checks = { ...proposed };
   if (checks.tools) checks.tools = checks.tools.map(({ name, args }) => ({ name, args: apply(args) }));
-  checks.answer_contains = checks.answer_contains?.filter((detail) => shown.calls.some(({ result }) => String(result).includes(detail)));
+  checks.answer_contains = checks.answer_contains?.filter((detail) =>
+    shown.calls.some(({ result }) => String(result).includes(detail)),
+  );
   if (!checks.answer_contains?.length) delete checks.answer_contains;
   const task: Task = {
     id: setting.id,
