@@ -39,6 +39,13 @@ export interface SessionRecord {
   confirmed?: string[];
 }
 
+/** Runs up to `retiring` are retired in the same step, so a cancelled fresh eval loses nothing that it did not replace. */
+export type NewRun = [
+  key: RunKey,
+  run: { at: string; origin: RunOrigin; summary: RunSummary; events: string },
+  retiring?: number,
+];
+
 /** Runs, with what was learnt in making them. */
 export class RunStore extends StoreFile {
   private readonly summaries = new Map<number, RunSummary>();
@@ -81,31 +88,15 @@ export class RunStore extends StoreFile {
     return { key, at, origin: JSON.parse(origin) as RunOrigin, events: JSON.parse(events) as TraceEvent[] };
   }
 
-  /** Runs up to `retiring` are retired in the same step, so a cancelled fresh eval loses nothing that it did not replace. */
-  addRun(
-    { setup, task, repeat }: RunKey,
-    run: { at: string; origin: RunOrigin; summary: RunSummary; events: string },
-    retiring?: number,
-  ): number {
-    const id = this.transaction(() => {
-      if (retiring)
-        this.execute('UPDATE runs SET retired = 1 WHERE setup = ? AND task = ? AND id <= ?', setup, task, retiring);
-      this.execute('DELETE FROM errors WHERE setup = ? AND task = ? AND repeat = ?', setup, task, repeat);
-      const insert = 'INSERT INTO runs (setup, task, repeat, at, origin, summary) VALUES (?, ?, ?, ?, ?, ?)';
-      const added = this.execute(
-        insert,
-        setup,
-        task,
-        repeat,
-        run.at,
-        JSON.stringify(run.origin),
-        JSON.stringify(run.summary),
-      );
-      this.execute('INSERT INTO traces VALUES (?, ?)', added, run.events);
-      return added;
-    });
-    this.summaries.set(id, run.summary);
-    return id;
+  addRun(...entry: NewRun): number {
+    return this.addRuns([entry])[0] ?? 0;
+  }
+
+  /** In one commit. Gives their ids. */
+  addRuns(entries: NewRun[]): number[] {
+    const added = this.transaction(() => entries.map((entry) => ({ id: this.insertRun(...entry), ...entry[1] })));
+    for (const { id, summary } of added) this.summaries.set(id, summary);
+    return added.map(({ id }) => id);
   }
 
   lastRunId(): number {
@@ -155,5 +146,23 @@ export class RunStore extends StoreFile {
   /** Adds a record, or replaces the one with the given id. */
   saveSession(record: SessionRecord, id = 0): number {
     return this.execute('INSERT OR REPLACE INTO sessions VALUES (nullif(?, 0), ?)', id, JSON.stringify(record));
+  }
+
+  private insertRun(...[{ setup, task, repeat }, run, retiring]: NewRun): number {
+    if (retiring)
+      this.execute('UPDATE runs SET retired = 1 WHERE setup = ? AND task = ? AND id <= ?', setup, task, retiring);
+    this.execute('DELETE FROM errors WHERE setup = ? AND task = ? AND repeat = ?', setup, task, repeat);
+    const insert = 'INSERT INTO runs (setup, task, repeat, at, origin, summary) VALUES (?, ?, ?, ?, ?, ?)';
+    const id = this.execute(
+      insert,
+      setup,
+      task,
+      repeat,
+      run.at,
+      JSON.stringify(run.origin),
+      JSON.stringify(run.summary),
+    );
+    this.execute('INSERT INTO traces VALUES (?, ?)', id, run.events);
+    return id;
   }
 }

@@ -41,7 +41,7 @@ export class Transcript {
     return this;
   }
 
-  result(id, content, toolUseResult = undefined, isError = false) {
+  result(id, content, toolUseResult?, isError = false) {
     return this.user([{ type: 'tool_result', tool_use_id: id, content, is_error: isError }], { toolUseResult });
   }
 
@@ -52,7 +52,11 @@ export class Transcript {
 }
 
 /** A session in which each subagent looks up an order, in the files of the current layout. */
-export function sessionFiles(id, agents, { start = undefined, question = `Where is order ${id}?`, padding = '' } = {}) {
+export function sessionFiles(
+  id,
+  agents,
+  { start = '2026-12-01T10:00:00Z', question = `Where is order ${id}?`, padding = '' } = {},
+) {
   const main = new Transcript(id, start).user(question);
   const files = {};
   for (const agent of agents) {
