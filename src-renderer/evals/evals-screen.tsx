@@ -4,8 +4,9 @@ import type { Evaluation } from '../../src-main/api/contract';
 import { RunProgress } from '../run/run-progress';
 import { useQuery } from '../state/use-query';
 import { useSelectedStep, useWorkspace } from '../state/workspace';
-import { age, count, sourceLabel, tokens } from '../ui/format';
-import { Facts, ProblemNote, Warnings } from '../ui/notes';
+import { age, sourceLabel, tokens } from '../ui/format';
+import { t } from '../ui/i18n';
+import { Facts, Pending, Warnings } from '../ui/notes';
 import { LatencyPlot } from './latency-plot';
 import { Metrics } from './metrics';
 import { NoRuns } from './no-runs';
@@ -14,15 +15,17 @@ import { VerdictBanner } from './verdict-banner';
 
 function ProposedFix({ fix }: { fix: NonNullable<Evaluation['fix']> }): ReactNode {
   return (
-    <section className="card padded stack" aria-label="Proposed fix">
+    <section className="card padded stack" aria-label={t('Proposed fix')}>
       <div className="row">
-        <h3 className="nowrap">Proposed fix</h3>
+        <h3 className="nowrap">{t('Proposed fix')}</h3>
         <small className="push clip" title={fix.path}>
           {fix.path.split('/').at(-1)}
         </small>
       </div>
-      <pre className="proposed-rule">{fix.text}</pre>
-      <p className="secondary">The boundary used to enforce this rule. Now it has to be written down.</p>
+      <pre className="proposed-rule" tabIndex={0}>
+        {fix.text}
+      </pre>
+      <p className="secondary">{t('The boundary used to enforce this rule. Now it has to be written down.')}</p>
     </section>
   );
 }
@@ -35,10 +38,12 @@ function Provenance({ evaluation: { before, after, source, checkedAt } }: { eval
       <h3>{sourceLabel(source)}</h3>
       <Facts
         facts={{
-          'Model calls a run': each((side) => side.modelCalls.toFixed(1)),
-          'Input tokens a run': each((side) => (side.inputTokens === null ? 'unknown' : tokens(side.inputTokens))),
-          'Oldest run': each((side) => age(side.oldestRunAt)),
-          Checked: checkedAt && age(checkedAt),
+          [t('Model calls a run')]: each((side) => side.modelCalls.toFixed(1)),
+          [t('Input tokens a run')]: each((side) =>
+            side.inputTokens === null ? t('unknown') : tokens(side.inputTokens),
+          ),
+          [t('Oldest run')]: each((side) => age(side.oldestRunAt)),
+          [t('Checked')]: checkedAt && age(checkedAt),
         }}
       />
     </section>
@@ -49,7 +54,7 @@ function LiveBanner(): ReactNode {
   const progress = useWorkspace((workspace) => workspace.progress);
   return (
     progress && (
-      <section className="banner tone-accent" aria-label="Progress">
+      <section className="banner tone-accent" aria-label={t('Progress')}>
         <RunProgress progress={progress} />
       </section>
     )
@@ -60,12 +65,7 @@ export function EvalsScreen(): ReactNode {
   const step = useSelectedStep();
   const isRunning = useWorkspace(({ progress }) => progress?.variant === step.id);
   const { data: evaluation, problem, isCurrent } = useQuery('getEvaluation', [step.id]);
-  if (!evaluation || !isCurrent)
-    return (
-      <div className="page">
-        <ProblemNote problem={problem} />
-      </div>
-    );
+  if (!evaluation || !isCurrent) return <Pending problem={problem} />;
   const { after, before, stale, errors, fix } = evaluation;
 
   return (
@@ -74,14 +74,18 @@ export function EvalsScreen(): ReactNode {
       {stale && !isRunning && (
         <Warnings
           texts={[
-            'These figures are stale: the files, tasks or settings have changed since the runs were made. Run again to renew them.',
+            t(
+              'These figures are stale: the files, tasks or settings have changed since the runs were made. Run again to renew them.',
+            ),
           ]}
         />
       )}
       <Warnings
-        texts={errors.map(
-          (error) =>
-            `${count(error.count, 'attempt')} ended in an error, and did not count as failing: ${error.message}`,
+        texts={errors.map((error) =>
+          t('{{count}} attempts ended in an error, and did not count as failing: {{message}}', {
+            ...error,
+            defaultValue_one: '1 attempt ended in an error, and did not count as failing: {{message}}',
+          }),
         )}
       />
       {!after && !isRunning && <NoRuns />}
@@ -90,7 +94,7 @@ export function EvalsScreen(): ReactNode {
           <Metrics before={before} after={after} evaluation={evaluation} />
           <div className={`columns ${stale ? 'stale' : ''}`}>
             <TaskTable key={step.id} evaluation={evaluation} />
-            <aside className="scroll">
+            <aside className="scroll" tabIndex={0}>
               <LatencyPlot evaluation={evaluation} />
               {fix && <ProposedFix fix={fix} />}
               <Provenance evaluation={evaluation} />

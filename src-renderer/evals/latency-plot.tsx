@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Evaluation, SideSummary } from '../../src-main/api/contract';
 import { duration } from '../ui/format';
-import { secondsTick, ticksUpTo } from '../ui/ticks';
+import { t } from '../ui/i18n';
+import { timeTicks } from '../ui/ticks';
 
 const STRIP_HEIGHT = 56;
 /** Multiples of the golden ratio spread dots evenly, and put each in the same place every time. */
@@ -9,11 +10,13 @@ const SPREAD = 0.618034;
 
 function Strip({
   name,
+  isBefore,
   summary,
   latencies,
   most,
 }: {
   name: string;
+  isBefore?: boolean;
   summary: SideSummary;
   latencies: number[];
   most: number;
@@ -25,9 +28,9 @@ function Strip({
         <strong className="grow">{name}</strong> p50 {duration(summary.latencyMs)} · p95{' '}
         {duration(summary.latencyP95Ms)}
       </p>
-      <svg className="latency-strip" data-side={name} height={STRIP_HEIGHT} aria-hidden>
-        {ticksUpTo(most).map((tick) => (
-          <line key={tick} className="latency-grid" x1={at(tick)} x2={at(tick)} y2="100%" />
+      <svg className="latency-strip" data-before={isBefore} height={STRIP_HEIGHT} aria-hidden>
+        {timeTicks(most).map((tick) => (
+          <line key={tick.ms} className="latency-grid" x1={at(tick.ms)} x2={at(tick.ms)} y2="100%" />
         ))}
         {latencies.map((ms, index) => (
           <circle key={index} cx={at(ms)} cy={6 + ((index * SPREAD) % 1) * (STRIP_HEIGHT - 12)} r={2.2} />
@@ -46,26 +49,29 @@ export function LatencyPlot({ evaluation: { before, after, tasks } }: { evaluati
   const gain = before && after ? before.latencyMs - after.latencyMs : 0;
 
   return (
-    <section className="latency card padded stack" aria-label="Latency">
+    <section className="latency card padded stack" aria-label={t('Latency')}>
       <div className="row">
-        <h3 className="grow">Latency</h3>
-        <small>One dot per run</small>
+        <h3 className="grow">{t('Latency')}</h3>
+        <small>{t('One dot per run')}</small>
       </div>
-      {before && <Strip name="Before" summary={before} latencies={latenciesOf('before')} most={most} />}
-      {after && <Strip name={before ? 'After' : 'Now'} summary={after} latencies={latenciesOf('after')} most={most} />}
+      {before && <Strip name={t('Before')} isBefore summary={before} latencies={latenciesOf('before')} most={most} />}
+      {after && (
+        <Strip name={before ? t('After') : t('Now')} summary={after} latencies={latenciesOf('after')} most={most} />
+      )}
       <div className="latency-axis caption">
-        {ticksUpTo(most).map((tick) => (
-          <span key={tick} style={{ left: `${(tick / most) * 100}%` }}>
-            {secondsTick(tick)}
+        {timeTicks(most).map((tick) => (
+          <span key={tick.ms} style={{ left: `${(tick.ms / most) * 100}%` }}>
+            {tick.label}
           </span>
         ))}
       </div>
       {Math.abs(gain) >= 10 && (
         <p className="secondary">
           <b className={gain > 0 ? 'better' : 'worse'}>
-            {gain > 0 ? `↓ ${duration(gain)} faster` : `↑ ${duration(-gain)} slower`}
-          </b>{' '}
-          at p50.
+            {gain > 0
+              ? t('↓ {{time}} faster at p50', { time: duration(gain) })
+              : t('↑ {{time}} slower at p50', { time: duration(-gain) })}
+          </b>
         </p>
       )}
     </section>

@@ -3,6 +3,7 @@ import type { Evaluation, SideSummary } from '../../src-main/api/contract';
 import { OutcomeBadge, type Outcome } from '../ui/badge';
 import { Meter } from '../ui/controls';
 import { dollars, duration, percent } from '../ui/format';
+import { t } from '../ui/i18n';
 
 /** Smaller relative differences in latency and cost are called the same. */
 const NOTABLE = 0.05;
@@ -23,26 +24,26 @@ function listMetrics(sides: SideSummary[]): Metric[] {
   const depth = Math.min(USUAL_K, ...sides.map((side) => side.passHatK.length));
   const rate = { show: percent, words: ['lower', 'higher'] as Metric['words'], isRate: true };
   return [
-    { ...rate, label: 'Pass rate', read: (side) => side.passRate, interval: (side) => side.interval },
+    { ...rate, label: t('Pass rate'), read: (side) => side.passRate, interval: (side) => side.interval },
     ...(depth > 1
       ? [
           {
             ...rate,
-            label: `pass^${depth} (${depth} of ${depth} pass)`,
+            label: t('pass^{{depth}} ({{depth}} of {{depth}} pass)', { depth }),
             read: (side: SideSummary) => side.passHatK[depth - 1] ?? null,
           },
         ]
       : []),
     {
-      label: 'Latency p50 / p95',
+      label: t('Latency p50 / p95'),
       read: (side) => side.latencyMs,
       show: duration,
       words: ['faster', 'slower'],
       second: (side) => ` / ${duration(side.latencyP95Ms)}`,
     },
-    { label: 'Cost per run', read: (side) => side.costUsd, show: dollars, words: ['cheaper', 'dearer'] },
+    { label: t('Cost per run'), read: (side) => side.costUsd, show: dollars, words: ['cheaper', 'dearer'] },
     ...(sides.some((side) => side.routeAccuracy !== null)
-      ? [{ ...rate, label: 'Right route taken', read: (side: SideSummary) => side.routeAccuracy }]
+      ? [{ ...rate, label: t('Right route taken'), read: (side: SideSummary) => side.routeAccuracy }]
       : []),
   ];
 }
@@ -83,15 +84,17 @@ function MetricCard({
   const was = before && read(before);
   const scale = metric.isRate ? 1 : Math.max(now ?? 0, was ?? 0) * 1.15 || 1;
   const notes = [
-    before && was !== null && `from ${show(was)}${second?.(before) ?? ''}`,
+    before && was !== null && t('from {{value}}', { value: show(was) + (second?.(before) ?? '') }),
     interval &&
-      `95% interval ${interval(after)
-        .map((end) => Math.round(end * 100))
-        .join('–')}`,
+      t('95% interval {{range}}', {
+        range: interval(after)
+          .map((end) => Math.round(end * 100))
+          .join('–'),
+      }),
   ];
   const bars = [
-    { name: 'Before', side: before, value: was },
-    { name: before ? 'After' : 'Now', side: after, value: now },
+    { name: t('Before'), side: before, value: was },
+    { name: before ? t('After') : t('Now'), side: after, value: now },
   ];
 
   return (
@@ -103,7 +106,7 @@ function MetricCard({
         {now !== null && was !== null && <OutcomeBadge outcome={compare(metric, was, now)} />}
       </div>
       <p className="metric-value">
-        {now === null ? 'Unknown' : show(now)}
+        {now === null ? t('Unknown') : show(now)}
         <span>{second?.(after)}</span>
       </p>
       <small>{notes.filter(Boolean).join(' · ')}</small>

@@ -4,30 +4,35 @@ import { askToRun } from '../state/plan-actions';
 import { showScreen } from '../state/view';
 import { useProject, useSelectedStep } from '../state/workspace';
 import { Button } from '../ui/controls';
-import { count } from '../ui/format';
+import { t } from '../ui/i18n';
 import { Empty, ProblemNote } from '../ui/notes';
 
-export function NoRuns(): ReactNode {
+export function NoRuns({ children }: { children?: ReactNode }): ReactNode {
   const { taskCount, problems } = useProject();
   const step = useSelectedStep();
   if (problems.length > 0) return problems.map((problem) => <ProblemNote key={problem.message} problem={problem} />);
   if (taskCount === 0) {
     return (
       <Empty
-        title="There are no tasks yet"
-        text="A task is something that a user asks, with checks on the answer. Ten is a start."
+        title={t('There are no tasks yet')}
+        text={t('A task is something that a user asks, with checks on the answer. Ten is a start.')}
       >
         <Button look="primary" onClick={() => showScreen('tasks')}>
-          Add tasks
+          {t('Add tasks')}
         </Button>
+        {children}
       </Empty>
     );
   }
   return (
-    <Empty title={`${step.title} has no runs yet`} text="You see an estimate before anything starts.">
+    <Empty
+      title={t('{{title}} has no runs yet', { title: step.title })}
+      text={t('You see an estimate before anything starts.')}
+    >
       <Button look="primary" icon={Play} onClick={() => askToRun(step)}>
-        Run {count(taskCount, 'task')}
+        {t('Run {{count}} tasks', { count: taskCount, defaultValue_one: 'Run 1 task' })}
       </Button>
+      {children}
     </Empty>
   );
 }

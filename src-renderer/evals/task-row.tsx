@@ -1,10 +1,13 @@
 import { ChevronRight, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { TaskRow as Row, TaskSide } from '../../src-main/api/contract';
-import { openTrace } from '../state/view';
+import { openTrace, searchTraces } from '../state/view';
+import { editTask } from '../tasks/task-actions';
 import { Badge, OutcomeBadge } from '../ui/badge';
 import { Button } from '../ui/controls';
-import { age, count, duration } from '../ui/format';
+import { age, duration } from '../ui/format';
+import { t } from '../ui/i18n';
+import { ContextMenu } from '../ui/menu';
 import { Prose } from '../ui/notes';
 
 function RunSquares({ taskId, name, side }: { taskId: string; name: 'before' | 'after'; side: TaskSide }): ReactNode {
@@ -15,12 +18,23 @@ function RunSquares({ taskId, name, side }: { taskId: string; name: 'before' | '
       </span>
       <div className="run-squares">
         {side.runs.map((run, index) => {
-          const label = `Run ${index + 1} ${name}: ${run.passed ? 'pass' : 'fail'}, ${duration(run.latencyMs)}, ${age(run.at)}`;
+          const values = {
+            number: index + 1,
+            outcome: run.passed ? t('pass') : t('fail'),
+            time: duration(run.latencyMs),
+            age: age(run.at),
+          };
+          const label =
+            name === 'before'
+              ? t('Run {{number}} before: {{outcome}}, {{time}}, {{age}}', values)
+              : t('Run {{number}} after: {{outcome}}, {{time}}, {{age}}', values);
           return (
             <button
               key={run.id}
               type="button"
               className="run-square"
+              // The row's own button leads to them all, so Tab need not visit each.
+              tabIndex={-1}
               data-passed={run.passed}
               aria-label={label}
               title={label}
@@ -30,7 +44,11 @@ function RunSquares({ taskId, name, side }: { taskId: string; name: 'before' | '
             </button>
           );
         })}
-        {side.errors > 0 && <small className="unclear">+{count(side.errors, 'error')}</small>}
+        {side.errors > 0 && (
+          <small className="unclear">
+            +{t('{{count}} errors', { count: side.errors, defaultValue_one: '{{count}} error' })}
+          </small>
+        )}
       </div>
     </div>
   );
@@ -46,15 +64,19 @@ function Explanation({
       <div className="grow">
         <p>“{prompt}”</p>
         {failure && (
-          <p className="task-failure">
-            Expected <b>{failure.expected}</b>{' '}
+          <p className="task-failure" tabIndex={0}>
+            {t('Expected')} <b>{failure.expected}</b>{' '}
             <span>
-              Got <b>{failure.got}</b>
+              {t('Got')} <b>{failure.got}</b>
             </span>
           </p>
         )}
         {chance !== null && finding !== 'same' && (
-          <p>A difference this large comes by chance with p {chance < 0.001 ? '< 0.001' : `= ${chance.toFixed(3)}`}.</p>
+          <p>
+            {t('A difference this large comes by chance with p {{p}}.', {
+              p: chance < 0.001 ? '< 0.001' : `= ${chance.toFixed(3)}`,
+            })}
+          </p>
         )}
         {breakKind && (
           <p>
@@ -69,7 +91,7 @@ function Explanation({
       </div>
       {after.runs.length > 0 && (
         <Button small onClick={() => openTrace({ taskId: id })}>
-          {before ? 'Compare traces →' : 'Open trace →'}
+          {before ? t('Compare traces →') : t('Open trace →')}
         </Button>
       )}
     </div>
@@ -83,23 +105,41 @@ export function TaskRow({ row }: { row: Row }): ReactNode {
     side?.latencyMs ? (side.latencyMs / 1000).toFixed(side.latencyMs < 995 ? 2 : 1) : [],
   );
   return (
-    <li className="task" data-open={isOpen} aria-label={row.id}>
-      <div className="task-cells">
-        <button type="button" className="row task-name" aria-expanded={isOpen} onClick={() => setToggled(!isOpen)}>
-          <ChevronRight className="disclosure" />
-          <span className="clip" title={row.id}>
-            {row.id}
-          </span>
-          {row.guard && <Badge>Guard</Badge>}
-        </button>
-        {row.before && <RunSquares taskId={row.id} name="before" side={row.before} />}
-        <RunSquares taskId={row.id} name="after" side={row.after} />
-        {row.before && (
-          <span>{row.finding === 'same' ? <small>Same</small> : <OutcomeBadge outcome={row.finding} />}</span>
-        )}
-        <span className="secondary">{latencies.join(' → ')}</span>
-      </div>
-      {isOpen && <Explanation row={row} />}
-    </li>
+    <ContextMenu
+      items={[
+        {
+          label: row.before ? t('Compare traces →') : t('Open trace →'),
+          disabled: row.after.runs.length === 0,
+          onSelect: () => openTrace({ taskId: row.id }),
+        },
+        { label: t('Find its runs'), onSelect: () => searchTraces({ taskId: row.id }) },
+        { label: t('Edit the task…'), onSelect: () => editTask(row.id) },
+      ]}
+    >
+      <li className="task" data-open={isOpen} aria-label={row.id}>
+        <div className="task-cells">
+          <button
+            type="button"
+            className="row task-name"
+            data-row
+            aria-expanded={isOpen}
+            onClick={() => setToggled(!isOpen)}
+          >
+            <ChevronRight className="disclosure" />
+            <span className="clip" title={row.id}>
+              {row.id}
+            </span>
+            {row.guard && <Badge>{t('Guard')}</Badge>}
+          </button>
+          {row.before && <RunSquares taskId={row.id} name="before" side={row.before} />}
+          <RunSquares taskId={row.id} name="after" side={row.after} />
+          {row.before && (
+            <span>{row.finding === 'same' ? <small>{t('Same')}</small> : <OutcomeBadge outcome={row.finding} />}</span>
+          )}
+          <span className="secondary">{latencies.join(' → ')}</span>
+        </div>
+        {isOpen && <Explanation row={row} />}
+      </li>
+    </ContextMenu>
   );
 }

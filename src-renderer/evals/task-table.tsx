@@ -2,41 +2,54 @@ import './task-table.css';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Evaluation } from '../../src-main/api/contract';
-import { count, modelLabel } from '../ui/format';
+import { modelLabel } from '../ui/format';
+import { t } from '../ui/i18n';
+import { moveFocusWithArrows } from '../ui/move-focus';
 import { TaskRow } from './task-row';
 
 export function TaskTable({ evaluation: { tasks, before, after, source } }: { evaluation: Evaluation }): ReactNode {
   const groups = [
-    { name: 'Flipped', note: 'The pass rate differs between the sides', rows: tasks.filter((task) => task.flipped) },
-    { name: 'Unchanged', note: '', rows: tasks.filter((task) => !task.flipped) },
+    {
+      name: t('Flipped'),
+      note: t('The pass rate differs between the sides'),
+      rows: tasks.filter((task) => task.flipped),
+    },
+    { name: t('Unchanged'), note: '', rows: tasks.filter((task) => !task.flipped) },
   ].filter((group) => group.rows.length > 0);
   const isCompared = tasks.some((task) => task.before);
 
   return (
-    <section className="task-table card" data-compared={isCompared} aria-label="Task results">
+    <section className="task-table card" data-compared={isCompared} aria-label={t('Task results')}>
       <header className="bar">
-        <h3>Tasks</h3>
+        <h3>{t('Tasks')}</h3>
         <span className="secondary clip grow">
-          {count(tasks.length, 'task')}, {count((before?.runs ?? 0) + (after?.runs ?? 0), 'run')} · {modelLabel(source)}
+          {t('{{count}} tasks', { count: tasks.length, defaultValue_one: '{{count}} task' })},{' '}
+          {t('{{count}} runs', { count: (before?.runs ?? 0) + (after?.runs ?? 0), defaultValue_one: '{{count}} run' })}{' '}
+          · {modelLabel(source)}
         </span>
         <small className="row">
-          <i className="run-square" data-passed /> Pass{' '}
+          <i className="run-square" data-passed /> {t('Pass')}{' '}
           <i className="run-square" data-passed={false}>
             <X />
           </i>{' '}
-          Fail
+          {t('Fail')}
         </small>
       </header>
-      <div className="scroll">
+      <div className="scroll" onKeyDown={moveFocusWithArrows}>
         <div className="task-cells task-columns caption">
-          <span>Task</span>
-          {isCompared && <span className="clip">Before{before && ` · ${before.title}`}</span>}
+          <span>{t('Task')}</span>
+          {isCompared && (
+            <span className="clip">
+              {t('Before')}
+              {before && ` · ${before.title}`}
+            </span>
+          )}
           <span className="clip">
-            {isCompared && 'After · '}
+            {isCompared && `${t('After')} · `}
             {after?.title}
           </span>
-          {isCompared && <span>Verdict</span>}
-          <span>p50, s</span>
+          {isCompared && <span>{t('Verdict')}</span>}
+          <span>{t('p50, s')}</span>
         </div>
         {groups.map(({ name, note, rows }) => (
           <div key={name}>

@@ -6,7 +6,8 @@ import { askToRun, removeStep } from '../state/plan-actions';
 import { attempt, openDialog, showScreen } from '../state/view';
 import { Badge, OUTCOMES } from '../ui/badge';
 import { Button } from '../ui/controls';
-import { count, dollars } from '../ui/format';
+import { dollars } from '../ui/format';
+import { t } from '../ui/i18n';
 import { Prose } from '../ui/notes';
 
 interface BannerProps {
@@ -19,30 +20,30 @@ function Actions({ step, evaluation: { verdict, fix, toSettle, source } }: Banne
   if (!verdict)
     return (
       <Button look="primary" icon={Play} onClick={() => askToRun(step)}>
-        Get a verdict
+        {t('Get a verdict')}
       </Button>
     );
-  if (verdict === 'holds') return <Button onClick={() => showScreen('export')}>Export or apply</Button>;
+  if (verdict === 'holds') return <Button onClick={() => showScreen('export')}>{t('Export or apply')}</Button>;
   return (
     <>
       {step.accepted ? (
-        <Badge>Accepted anyway</Badge>
+        <Badge>{t('Accepted anyway')}</Badge>
       ) : (
-        <Button onClick={() => attempt(() => api.acceptChange(step.id, true))}>Accept anyway</Button>
+        <Button onClick={() => attempt(() => api.acceptChange(step.id, true))}>{t('Accept anyway')}</Button>
       )}
       {fix && (
         <Button look="primary" onClick={() => openDialog({ kind: 'rule', ...fix, rule: fix })}>
-          Fix: write the rule
+          {t('Fix: write the rule')}
         </Button>
       )}
       {toSettle && toSettle.runs > 0 && (
         <Button look="primary" onClick={() => askToRun(step)}>
-          About {count(toSettle.runs, 'more run')}
+          {t('About {{count}} more runs', { count: toSettle.runs, defaultValue_one: 'About 1 more run' })}
           {!source.demo && toSettle.costUsd !== null && `, ~${dollars(toSettle.costUsd)}`}
         </Button>
       )}
       <Button icon={Undo2} onClick={() => removeStep(step)}>
-        Revert
+        {t('Revert')}
       </Button>
     </>
   );
@@ -53,7 +54,7 @@ export function VerdictBanner({ step, evaluation }: BannerProps): ReactNode {
   const outcome = verdict && OUTCOMES[verdict];
   const Icon = outcome?.icon ?? CircleQuestionMark;
   return (
-    <section className={`banner tone-${outcome && !stale ? outcome.tone : 'plain'}`} aria-label="Verdict">
+    <section className={`banner tone-${outcome && !stale ? outcome.tone : 'plain'}`} aria-label={t('Verdict')}>
       {outcome && (
         <span className="banner-icon">
           <Icon />

@@ -6,11 +6,15 @@ import { useAction } from '../state/use-action';
 import { useView } from '../state/view';
 import { Dialog } from '../ui/dialog';
 import { FileDiffs } from '../ui/diff';
-import { count } from '../ui/format';
+import { t } from '../ui/i18n';
 import { ProblemNote, Warnings } from '../ui/notes';
 
-export function announce(verb: string, { files, notes }: ApplyResult): void {
-  useView.setState({ notice: [`${verb} ${count(files.length, 'file')}.`, ...notes].join('\n') });
+export function announce(deed: 'wrote' | 'restored', { files: { length: count }, notes }: ApplyResult): void {
+  const done =
+    deed === 'wrote'
+      ? t('Wrote {{count}} files.', { count, defaultValue_one: 'Wrote 1 file.' })
+      : t('Restored {{count}} files.', { count, defaultValue_one: 'Restored 1 file.' });
+  useView.setState({ notice: [done, ...notes].join('\n') });
 }
 
 export function ApplyDialog(): ReactNode {
@@ -23,12 +27,12 @@ export function ApplyDialog(): ReactNode {
   return (
     <Dialog
       wide
-      title="Apply the plan"
-      description="These edits are written to the project’s folder, all or none. Undo apply restores every byte."
+      title={t('Apply the plan')}
+      description={t('These edits are written to the project’s folder, all or none. Undo apply restores every byte.')}
       submit={{
-        label: `Write ${count(preview?.edits.length ?? 0, 'file')}`,
+        label: t('Write {{count}} files', { count: preview?.edits.length ?? 0, defaultValue_one: 'Write 1 file' }),
         disabled: !preview?.edits.length,
-        action: () => preview && alterPlan(async () => announce('Wrote', await api.apply(preview.fingerprint))),
+        action: () => preview && alterPlan(async () => announce('wrote', await api.apply(preview.fingerprint))),
       }}
     >
       <ProblemNote problem={problem} />

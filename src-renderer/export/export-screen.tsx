@@ -9,26 +9,30 @@ import { useAction } from '../state/use-action';
 import { attempt, openDialog, useView } from '../state/view';
 import { useProject, useSelectedStep } from '../state/workspace';
 import { Button, Choice } from '../ui/controls';
-import { count } from '../ui/format';
+import { t } from '../ui/i18n';
 import { ProblemNote, Warnings } from '../ui/notes';
 import { announce } from './apply-dialog';
 import { FORMATS } from './formats';
 
 function Result({ result: { out, files, notes } }: { result: ExportResult }): ReactNode {
   return (
-    <section className="card padded stack" aria-label="Export result">
+    <section className="card padded stack" aria-label={t('Export result')}>
       <div className="row">
         <Check className="better" />
-        <h3 className="nowrap">Exported {count(files.length, 'file')}</h3>
+        <h3 className="nowrap">
+          {t('Exported {{count}} files', { count: files.length, defaultValue_one: 'Exported 1 file' })}
+        </h3>
         <code className="clip grow" title={out}>
           {out}
         </code>
         <Button small onClick={() => attempt(() => api.showInFolder(out))}>
-          Show in folder
+          {t('Show in folder')}
         </Button>
       </div>
       <Warnings texts={notes} />
-      <pre className="export-files scroll">{files.join('\n')}</pre>
+      <pre className="export-files scroll" tabIndex={0}>
+        {files.join('\n')}
+      </pre>
     </section>
   );
 }
@@ -42,7 +46,7 @@ function ExportForm(): ReactNode {
   const out = typed ?? `${dir}-${choice.format}${choice.extension ?? ''}`;
 
   async function browse(): Promise<void> {
-    setTyped((await (choice.extension ? api.pickSavePath(out) : api.pickFolder('Export into'))) ?? typed);
+    setTyped((await (choice.extension ? api.pickSavePath(out) : api.pickFolder(t('Export into')))) ?? typed);
   }
 
   async function write(): Promise<void> {
@@ -55,15 +59,15 @@ function ExportForm(): ReactNode {
   return (
     <form
       className="card padded export-form"
-      aria-label="Export"
+      aria-label={t('Export')}
       onSubmit={(event) => {
         event.preventDefault();
         void perform(write);
       }}
     >
       <div className="row">
-        <h2>Export</h2>
-        <span className="muted clip">up to {step.title}</span>
+        <h2>{t('Export')}</h2>
+        <span className="muted clip">{t('up to {{title}}', { title: step.title })}</span>
         <StepBadge step={step} />
       </div>
       <div className="export-formats">
@@ -83,14 +87,14 @@ function ExportForm(): ReactNode {
       </div>
       <div className="row">
         <label className="row grow">
-          <b className="nowrap">{choice.extension ? 'Target file' : 'Target folder'}</b>
+          <b className="nowrap">{choice.extension ? t('Target file') : t('Target folder')}</b>
           <input required className="grow" value={out} onChange={(event) => setTyped(event.target.value)} />
         </label>
         <Button icon={FolderOpen} onClick={() => perform(browse)}>
-          Choose…
+          {t('Choose…')}
         </Button>
         <Button look="primary" type="submit" icon={Download} disabled={isBusy}>
-          Export
+          {t('Export')}
         </Button>
       </div>
       <ProblemNote problem={problem} />
@@ -102,23 +106,22 @@ function ApplyCard(): ReactNode {
   const { steps, canUndoApply } = useProject();
   const { perform, isBusy, problem } = useAction();
   return (
-    <section className="card padded stack" aria-label="Apply">
-      <h2>Apply</h2>
+    <section className="card padded stack" aria-label={t('Apply')}>
+      <h2>{t('Apply')}</h2>
       <p className="secondary">
-        Writes {steps.length > 1 ? `the plan’s ${count(steps.length - 1, 'change')}` : 'the plan'} into the project’s
-        own folder. You see the diff first, and can take it back.
+        {t('Writes the plan into the project’s own folder. You see the diff first, and can take it back.')}
       </p>
       <div className="row wrap">
         <Button look="accent" disabled={steps.length === 1} onClick={() => openDialog({ kind: 'apply' })}>
-          Review and apply…
+          {t('Review and apply…')}
         </Button>
         {canUndoApply && (
           <Button
             icon={Undo2}
             disabled={isBusy}
-            onClick={() => perform(() => alterPlan(async () => announce('Restored', await api.undoApply())))}
+            onClick={() => perform(() => alterPlan(async () => announce('restored', await api.undoApply())))}
           >
-            Undo apply
+            {t('Undo apply')}
           </Button>
         )}
       </div>

@@ -1,4 +1,5 @@
 import type { ExportFormat } from '../../src-main/api/contract';
+import { t } from '../ui/i18n';
 
 export interface FormatChoice {
   id: string;
@@ -10,30 +11,51 @@ export interface FormatChoice {
 }
 
 export const FORMATS: FormatChoice[] = [
-  { id: 'skills', format: 'skills', label: 'Skills', hint: 'Folders and zips, with the .mcp.json that they need.' },
-  { id: 'project', format: 'project', label: 'Project', hint: 'A copy of the whole project with the changes made.' },
-  { id: 'plugin', format: 'plugin', label: 'Plugin', hint: 'A Claude Code plugin, with tool names rewritten for it.' },
+  {
+    id: 'skills',
+    format: 'skills',
+    label: t('Skills'),
+    hint: t('Folders and zips, with the .mcp.json that they need.'),
+  },
+  {
+    id: 'project',
+    format: 'project',
+    label: t('Project'),
+    hint: t('A copy of the whole project with the changes made.'),
+  },
+  {
+    id: 'plugin',
+    format: 'plugin',
+    label: t('Plugin'),
+    hint: t('A Claude Code plugin, with tool names rewritten for it.'),
+  },
   {
     id: 'api',
     format: 'api',
-    label: 'Messages API',
-    hint: 'System prompt, skills, tool definitions and a runnable loop.',
+    label: t('Messages API'),
+    hint: t('System prompt, skills, tool definitions and a runnable loop.'),
   },
-  { id: 'patch', format: 'patch', label: 'Patch', hint: 'One commit per change, for git am.', extension: '.patch' },
+  {
+    id: 'patch',
+    format: 'patch',
+    label: t('Patch'),
+    hint: t('One commit per change, for git am.'),
+    extension: '.patch',
+  },
   {
     id: 'results',
     format: 'results',
-    label: 'Results',
-    hint: 'Every run, in the migration kit’s format.',
+    label: t('Results'),
+    hint: t('Every run, in the migration kit’s format.'),
     extension: '.jsonl',
   },
   {
     id: 'html',
     format: 'report',
-    label: 'Report as a page',
-    hint: 'One self-contained HTML file.',
+    label: t('Report as a page'),
+    hint: t('One self-contained HTML file.'),
     extension: '.html',
   },
-  { id: 'md', format: 'report', label: 'Report as Markdown', hint: 'For a pull request.', extension: '.md' },
-  { id: 'xml', format: 'report', label: 'Report as JUnit', hint: 'XML for a CI server.', extension: '.xml' },
+  { id: 'md', format: 'report', label: t('Report as Markdown'), hint: t('For a pull request.'), extension: '.md' },
+  { id: 'xml', format: 'report', label: t('Report as JUnit'), hint: t('XML for a CI server.'), extension: '.xml' },
 ];

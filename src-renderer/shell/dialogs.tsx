@@ -52,7 +52,7 @@ export function Dialogs(): ReactNode {
     case 'apply':
       return <ApplyDialog />;
     case 'task':
-      return <TaskDialog task={dialog.task} replacing={dialog.replacing} />;
+      return <TaskDialog task={dialog.task} replacing={dialog.replacing} isPrivate={dialog.isPrivate} />;
     case 'draft-tasks':
       return <DraftDialog />;
     case 'review':

@@ -19,7 +19,7 @@ export function ShortcutsSheet(): ReactNode {
                 <div key={command.id}>
                   <dt>{command.title}</dt>
                   <dd>
-                    <Keys keys={keysOf(command)[0]!} />
+                    <Keys keys={keysOf(command)[0]!} isHint={false} />
                   </dd>
                 </div>
               ))}

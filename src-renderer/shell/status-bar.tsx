@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { BASELINE } from '../../src-main/api/contract';
 import { selectStep, useView } from '../state/view';
 import { useProject, useSelectedStep } from '../state/workspace';
-import { count } from '../ui/format';
+import { t } from '../ui/i18n';
 import { ModelMenu } from './model-menu';
 
 function showLoadReport(): void {
@@ -24,15 +24,17 @@ export function StatusBar(): ReactNode {
         </span>
       </span>
       <span className="wide-only">
-        {canUndoApply ? 'A plan was applied to this folder' : 'Project files untouched until you apply'}
+        {canUndoApply ? t('A plan was applied to this folder') : t('Project files untouched until you apply')}
       </span>
       {findings > 0 && (
         <button type="button" onClick={showLoadReport}>
-          <u>Load report: {count(findings, 'finding')}</u>
+          <u>{t('Load report: {{count}} findings', { count: findings, defaultValue_one: 'Load report: 1 finding' })}</u>
         </button>
       )}
       <span className="push">
-        {count(counts.agents, 'subagent')} · {count(counts.skills, 'skill')} · {count(counts.servers, 'MCP server')}
+        {t('{{count}} subagents', { count: counts.agents, defaultValue_one: '{{count}} subagent' })} ·{' '}
+        {t('{{count}} skills', { count: counts.skills, defaultValue_one: '{{count}} skill' })} ·{' '}
+        {t('{{count}} MCP servers', { count: counts.servers, defaultValue_one: '{{count}} MCP server' })}
       </span>
       <ModelMenu />
     </footer>

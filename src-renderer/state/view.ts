@@ -22,7 +22,7 @@ export type OpenDialog =
   | { kind: 'as-tool' | 'keep' | 'make-tools'; agent: string; name: string }
   | { kind: 'edit'; path?: string }
   | { kind: 'rule'; variant: string; lineId: string; rule: Rule }
-  | { kind: 'task'; task?: Task; replacing?: string }
+  | { kind: 'task'; task?: Task; replacing?: string; isPrivate?: boolean }
   | { kind: 'review'; drafts: Task[] };
 
 /** Runs that are not named are chosen for the user: a failure, beside a pass of the earlier variant. */
@@ -30,6 +30,17 @@ export interface TraceChoice {
   taskId: string;
   before?: number;
   after?: number;
+}
+
+/** Narrows the list of all traces. */
+export interface TraceFilter {
+  text?: string;
+  taskId?: string;
+  source?: 'runs' | 'traffic';
+  outcome?: 'pass' | 'fail' | 'error';
+  variant?: string;
+  /** A subagent or skill, as traces name it: `agent:shipping`. */
+  uses?: string;
 }
 
 /** What the user is looking at. Everything else is derived from these ids. */
@@ -40,6 +51,8 @@ export interface View {
   side: 'before' | 'after';
   nodeIds: string[];
   trace: TraceChoice | null;
+  /** Set while Traces lists all traces, and not one task's. */
+  traceFilter: TraceFilter | null;
   dialog: OpenDialog | null;
   problem: Problem | null;
   notice: string | null;
@@ -55,6 +68,7 @@ export const useView = create<View>(() => ({
   side: 'after',
   nodeIds: [],
   trace: null,
+  traceFilter: null,
   dialog: null,
   problem: null,
   notice: null,
@@ -77,7 +91,11 @@ export function selectNodes(nodeIds: string[]): void {
 }
 
 export function openTrace(trace: TraceChoice): void {
-  useView.setState({ screen: 'traces', trace });
+  useView.setState({ screen: 'traces', trace, traceFilter: null });
+}
+
+export function searchTraces(traceFilter: TraceFilter = {}): void {
+  useView.setState({ screen: 'traces', traceFilter });
 }
 
 export function openDialog(dialog: OpenDialog): void {

@@ -4,7 +4,7 @@ import { api } from '../state/api';
 import { refresh } from '../state/workspace';
 import { Button } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
-import { count } from '../ui/format';
+import { t } from '../ui/i18n';
 import { TaskFields } from './task-fields';
 import { describeChecks, fromForm, toForm, type TaskForm } from './task-form';
 
@@ -21,22 +21,22 @@ function DraftRow({ draft, onChange }: { draft: Draft; onChange: (draft: Draft) 
       <div className="row">
         <input
           type="checkbox"
-          aria-label={`Keep ${form.id}`}
+          aria-label={t('Keep the task {{id}}', { id: form.id })}
           checked={isKept}
           onChange={(event) => onChange({ form, isKept: event.target.checked })}
         />
         <b className="nowrap">{form.id}</b>
         <span className="secondary clip grow">{describeChecks(form.checks)}</span>
         <Button look="link" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
-          {isOpen ? 'Fewer fields' : 'All fields'}
+          {isOpen ? t('Fewer fields') : t('All fields')}
         </Button>
       </div>
       {isOpen ? (
         <TaskFields form={form} onChange={(next) => onChange({ form: next, isKept })} />
       ) : (
         <textarea
-          aria-label={`First turn of ${form.id}`}
-          placeholder="What would a user ask?"
+          aria-label={t('First turn of {{id}}', { id: form.id })}
+          placeholder={t('What would a user ask?')}
           value={form.turns[0]}
           onChange={(event) =>
             onChange({ form: { ...form, turns: form.turns.toSpliced(0, 1, event.target.value) }, isKept: true })
@@ -57,23 +57,25 @@ export function ReviewDialog({ drafts: tasks }: { drafts: Task[] }): ReactNode {
     <Dialog
       wide
       hasUnsavedWork={drafts.length > 0}
-      title={`Review ${count(drafts.length, 'task')}`}
-      description="Reword what a real user would put differently, and untick what you do not want. Nothing is saved yet."
+      title={t('Review {{count}} tasks', { count: drafts.length, defaultValue_one: 'Review 1 task' })}
+      description={t(
+        'Reword what a real user would put differently, and untick what you do not want. Nothing is saved yet.',
+      )}
       footer={
         drafts.length > 1 && (
           <Button onClick={() => setDrafts(drafts.map((draft) => ({ ...draft, isKept: !keepsAll })))}>
-            {keepsAll ? 'Untick all' : 'Tick all'}
+            {keepsAll ? t('Untick all') : t('Tick all')}
           </Button>
         )
       }
       submit={{
-        label: `Save ${count(kept.length, 'task')}`,
+        label: t('Save {{count}} tasks', { count: kept.length, defaultValue_one: 'Save 1 task' }),
         disabled: kept.length === 0,
         action: () => api.saveTasks(kept.map((draft) => fromForm(draft.form))).then(refresh),
       }}
     >
       {drafts.length === 0 && (
-        <p className="muted">No tasks were found. Add one by hand, or start from a coverage gap.</p>
+        <p className="muted">{t('No tasks were found. Add one by hand, or start from a coverage gap.')}</p>
       )}
       <ul className="divided">
         {drafts.map((draft, index) => (

@@ -1,36 +1,16 @@
-import type { Checks, ExpectedCall, Fixture, Task } from '../../src-main/core/evals/task';
+import type { Checks, Fixture, Task } from '../../src-main/core/evals/task';
 import { problemError } from '../state/problem';
 import { splitList } from '../ui/format';
-
-export type CheckKind = keyof Checks;
-
-/** `call` takes a tool's name and arguments; `flag` takes nothing; the others take one value a row. */
-export const CHECK_KINDS: Record<
-  CheckKind,
-  { label: string; shape: 'text' | 'call' | 'json' | 'flag'; example: string }
-> = {
-  answer_contains: { label: 'Answer contains', shape: 'text', example: 'Words that must appear' },
-  answer_lacks: { label: 'Answer lacks', shape: 'text', example: 'Words that must not appear' },
-  answer_includes: { label: 'Answer matches', shape: 'text', example: 'A regular expression' },
-  answer_excludes: { label: 'Answer does not match', shape: 'text', example: 'A regular expression' },
-  answer_schema: { label: 'Answer fits JSON schema', shape: 'json', example: '{"type": "object"}' },
-  judge: { label: 'Model judge agrees', shape: 'text', example: 'A rubric, in a sentence' },
-  actions: { label: 'Takes action', shape: 'call', example: 'Tool name' },
-  forbidden_actions: { label: 'Never takes action', shape: 'text', example: 'Tool name' },
-  only_expected_writes: { label: 'Makes no other write', shape: 'flag', example: '' },
-  tools: { label: 'Calls tool', shape: 'call', example: 'Tool name' },
-  tools_in_order: { label: 'Calls tool, in this order', shape: 'call', example: 'Tool name' },
-  forbidden_tools: { label: 'Never calls tool', shape: 'text', example: 'Tool name' },
-  agents: { label: 'Uses subagent', shape: 'text', example: 'Subagent name' },
-  forbidden_agents: { label: 'Never uses subagent', shape: 'text', example: 'Subagent name' },
-  skills: { label: 'Loads skill', shape: 'text', example: 'Skill name' },
-  forbidden_skills: { label: 'Never loads skill', shape: 'text', example: 'Skill name' },
-};
+import { t } from '../ui/i18n';
+import { CHECK_KINDS, type CheckKind } from './check-kinds';
 
 export interface CheckRow {
   kind: CheckKind;
   value: string;
+  /** The second value, for a check that takes two. */
   args: string;
+  /** The call or command that the row came from, whose other fields are kept. */
+  origin?: object;
 }
 
 export interface FixtureRow {
@@ -39,6 +19,7 @@ export interface FixtureRow {
   result: string;
   isJson: boolean;
   isError: boolean;
+  origin?: Fixture;
 }
 
 /** A task as text that can be half typed. */
@@ -46,8 +27,9 @@ export interface TaskForm extends Omit<Task, 'tags' | 'checks' | 'fixtures'> {
   tags: string;
   checks: CheckRow[];
   fixtures: FixtureRow[];
-  /** Checks such as `actions: []`, which have no row and are saved as they came. */
-  emptyChecks: Checks;
+  declinesText: string;
+  /** What has no row or control is saved as it came from here. */
+  origin: Task;
 }
 
 export const BLANK_TASK: Task = { id: '', turns: [], tags: [], fixtures: [], checks: {} };
@@ -62,45 +44,103 @@ function parseJson(text: string, what: string): Record<string, unknown> | undefi
   } catch {
     throw problemError({
       code: 'invalid-json',
-      message: `This is not JSON, in ${what}: ${text}`,
-      nextStep: 'Write it like {"order_id": "4417"}.',
+      message: t('This is not JSON, in {{what}}: {{text}}', { what, text }),
+      nextStep: t('Write it like {"order_id": "4417"}.'),
     });
   }
 }
 
-export function toCheckRows(checks: Checks): CheckRow[] {
-  return (Object.entries(checks) as [CheckKind, unknown][]).flatMap(([kind, value]) => {
-    if (!Array.isArray(value)) return value ? { kind, value: value === true ? '' : toJson(value), args: '' } : [];
-    return value.map((item: string | ExpectedCall) =>
-      typeof item === 'string' ? { kind, value: item, args: '' } : { kind, value: item.name, args: toJson(item.args) },
-    );
-  });
-}
-
-function fromCheckRows(rows: CheckRow[]): Checks {
-  const checks: Record<string, unknown> = {};
-  for (const { kind, value, args } of rows) {
-    const { shape, label } = CHECK_KINDS[kind];
-    if (shape === 'flag') checks[kind] = true;
-    else if (!value.trim()) continue;
-    else if (shape === 'json') checks[kind] = parseJson(value, `“${label}”`);
-    else
-      checks[kind] = [
-        ...((checks[kind] ?? []) as unknown[]),
-        shape === 'call' ? { name: value.trim(), args: parseJson(args, `the arguments of ${value}`) } : value,
-      ];
+function rowsOf(kind: CheckKind, check: unknown): Omit<CheckRow, 'kind'>[] {
+  switch (CHECK_KINDS[kind].shape) {
+    case 'flag':
+      return [{ value: '', args: '' }];
+    case 'json':
+      return [{ value: toJson(check), args: '' }];
+    case 'text':
+      return (check as string[]).map((value) => ({ value, args: '' }));
+    case 'call':
+      return (check as Checks['tools'] & {}).map((call) => ({
+        value: call.name,
+        args: toJson(call.args),
+        origin: call,
+      }));
+    case 'command':
+      return (check as Checks['commands'] & {}).map((command) => ({
+        value: command.run,
+        args: toJson(command.exit_code),
+        origin: command,
+      }));
+    case 'file':
+      return Object.entries(check as Record<string, string[]>).flatMap(([value, texts]) =>
+        texts.map((args) => ({ value, args })),
+      );
   }
-  return checks;
 }
 
-function toFixtureRow({ tool, args, result, is_error }: Fixture): FixtureRow {
+export function toCheckRows(checks: Checks): CheckRow[] {
+  return (Object.entries(checks) as [CheckKind, unknown][]).flatMap(([kind, check]) =>
+    check && kind in CHECK_KINDS ? rowsOf(kind, check).map((row) => ({ ...row, kind })) : [],
+  );
+}
+
+function checkOf(kind: CheckKind, rows: CheckRow[]): unknown {
+  const { shape, label } = CHECK_KINDS[kind];
+  switch (shape) {
+    case 'flag':
+      return true;
+    case 'json':
+      return parseJson(rows.at(-1)!.value, `“${label}”`);
+    case 'text':
+      return rows.map(({ value }) => value);
+    case 'call':
+      return rows.map(({ value, args, origin }) => ({
+        ...origin,
+        name: value.trim(),
+        args: parseJson(args, t('the arguments of {{name}}', { name: value })),
+      }));
+    case 'command':
+      return rows.map(({ value, args, origin }) => ({
+        ...origin,
+        run: value,
+        exit_code: parseJson(args, t('the exit code of {{name}}', { name: value })),
+      }));
+    case 'file':
+      return Object.fromEntries(
+        rows.map(({ value }) => [value, rows.filter((row) => row.value === value).map(({ args }) => args)]),
+      );
+  }
+}
+
+function fromCheckRows(all: CheckRow[]): Checks {
+  const rows = all.filter(({ kind, value }) => CHECK_KINDS[kind].shape === 'flag' || value.trim());
+  return Object.fromEntries(
+    rows.map(({ kind }) => [
+      kind,
+      checkOf(
+        kind,
+        rows.filter((row) => row.kind === kind),
+      ),
+    ]),
+  );
+}
+
+function toFixtureRow(origin: Fixture): FixtureRow {
+  const { tool, args, result, is_error } = origin;
   const isJson = typeof result !== 'string';
-  return { tool, args: toJson(args), result: isJson ? toJson(result) : result, isJson, isError: is_error ?? false };
+  return {
+    tool,
+    args: toJson(args),
+    result: isJson ? toJson(result) : result,
+    isJson,
+    isError: is_error ?? false,
+    origin,
+  };
 }
 
-function fromFixtureRow({ tool, args, result, isJson, isError }: FixtureRow): Fixture {
-  const what = `the fixture for ${tool}`;
+function fromFixtureRow({ tool, args, result, isJson, isError, origin }: FixtureRow): Fixture {
+  const what = t('the fixture for {{tool}}', { tool });
   return {
+    ...origin,
     tool,
     args: parseJson(args, what),
     result: isJson ? parseJson(result, what) : result,
@@ -115,25 +155,31 @@ export function toForm(task: Task): TaskForm {
     tags: task.tags.join(', '),
     checks: toCheckRows(task.checks),
     fixtures: task.fixtures.map(toFixtureRow),
-    emptyChecks: Object.fromEntries(
-      Object.entries(task.checks).filter(
-        ([, value]) => value === false || (Array.isArray(value) && value.length === 0),
-      ),
-    ),
+    declinesText: task.declines?.join(', ') ?? '',
+    origin: task,
   };
 }
 
-export function fromForm({ emptyChecks, ...form }: TaskForm): Task {
+/** A list that was not edited stays as it was, even where an item holds a comma. */
+function listFrom<List extends string[] | undefined>(text: string, original: List): List | string[] {
+  return text === (original ?? []).join(', ') ? original : splitList(text);
+}
+
+export function fromForm({ origin, declinesText, ...form }: TaskForm): Task {
+  const shown = new Set<string>(toCheckRows(origin.checks).map(({ kind }) => kind));
+  const rowless = Object.entries(origin.checks).filter(([kind]) => !shown.has(kind));
   return {
     ...form,
     id: form.id.trim(),
     turns: form.turns.filter((turn) => turn.trim()),
-    tags: splitList(form.tags),
-    checks: { ...emptyChecks, ...fromCheckRows(form.checks) },
+    tags: listFrom(form.tags, origin.tags),
+    declines: listFrom(declinesText, origin.declines),
+    user: form.user?.brief.trim() ? form.user : undefined,
+    checks: { ...Object.fromEntries(rowless), ...fromCheckRows(form.checks) },
     fixtures: form.fixtures.map(fromFixtureRow),
   };
 }
 
 export function describeChecks(rows: CheckRow[]): string {
-  return rows.map(({ kind, value }) => `${CHECK_KINDS[kind].label} ${value}`.trim()).join(' · ') || 'No checks';
+  return rows.map(({ kind, value }) => `${CHECK_KINDS[kind].label} ${value}`.trim()).join(' · ') || t('No checks');
 }

@@ -1,53 +1,66 @@
 import './tasks.css';
-import { Plus, Sparkles, Upload } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Lock, Plus, Sparkles, Upload } from 'lucide-react';
+import { useRef, useState, type ReactNode } from 'react';
 import type { CoverageGap, TaskEntry } from '../../src-main/api/contract';
-import { api } from '../state/api';
+import { PRIVATE_TASKS_FILE } from '../../src-main/api/trace-contract';
+import { useCommands } from '../state/commands';
 import { useQuery } from '../state/use-query';
-import { attempt, openDialog } from '../state/view';
+import { openDialog, searchTraces } from '../state/view';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/controls';
-import { count } from '../ui/format';
-import { Empty, ProblemNote, Prose } from '../ui/notes';
+import { t } from '../ui/i18n';
+import { ContextMenu } from '../ui/menu';
+import { moveFocusWithArrows } from '../ui/move-focus';
+import { Empty, Pending, ProblemNote, Prose } from '../ui/notes';
+import { SearchField } from '../ui/search-field';
+import { ShareDialog } from './share-dialog';
+import { addTask, draftFromExamples, draftWithModel, importTasks } from './task-actions';
 import { describeChecks, toCheckRows } from './task-form';
 
-async function importTasks(): Promise<void> {
-  const path = await api.pickFile('Import tasks from golden.jsonl, evals.json or CSV');
-  if (path) openDialog({ kind: 'review', drafts: await api.readTaskFile(path) });
-}
-
-async function draftFromExamples(): Promise<void> {
-  openDialog({ kind: 'review', drafts: await api.draftTasks('examples') });
-}
-
 function Entry({ entry: { task, file, skill } }: { entry: TaskEntry }): ReactNode {
+  const [isSharing, setIsSharing] = useState(false);
+  const isPrivate = file === PRIVATE_TASKS_FILE;
+  const edit = (): void => openDialog({ kind: 'task', task, replacing: task.id, isPrivate });
+  const items = [
+    { label: t('Edit…'), onSelect: edit },
+    {
+      label: t('Duplicate…'),
+      onSelect: () => openDialog({ kind: 'task', task: { ...task, id: `${task.id}-copy` }, isPrivate }),
+    },
+    { label: t('Find its runs'), onSelect: () => searchTraces({ taskId: task.id }) },
+    isPrivate && { label: t('Share…'), onSelect: () => setIsSharing(true) },
+  ];
   return (
-    <li>
-      <button
-        type="button"
-        className="task-entry"
-        title={file}
-        onClick={() => openDialog({ kind: 'task', task, replacing: task.id })}
-      >
-        <span className="row">
-          <b className="nowrap">{task.id}</b>
-          <span className="clip grow muted">“{task.turns[0]}”</span>
-          {task.turns.length > 1 && <Badge>{count(task.turns.length, 'turn')}</Badge>}
-          {skill && <Badge>Skill {skill}</Badge>}
-          {task.guard && <Badge tone="accent">Guard</Badge>}
-          {task.never_break && <Badge tone="accent">Never break</Badge>}
-        </span>
-        <small className="clip">{describeChecks(toCheckRows(task.checks))}</small>
-      </button>
+    <li className="row">
+      <ContextMenu items={items}>
+        <button type="button" className="task-entry" title={file} data-row onClick={edit}>
+          <span className="row">
+            <b className="nowrap">{task.id}</b>
+            <span className="clip grow muted">“{task.turns[0]}”</span>
+            {task.turns.length > 1 && <Badge>{t('{{count}} turns', { count: task.turns.length })}</Badge>}
+            {skill && <Badge>{t('Skill {{name}}', { name: skill })}</Badge>}
+            {task.guard && <Badge tone="accent">{t('Guard')}</Badge>}
+            {task.never_break && <Badge tone="accent">{t('Never break')}</Badge>}
+            {isPrivate && <Badge icon={Lock}>{t('Private')}</Badge>}
+          </span>
+          <small className="clip">{describeChecks(toCheckRows(task.checks))}</small>
+        </button>
+      </ContextMenu>
+      {isPrivate && (
+        <Button small onClick={() => setIsSharing(true)}>
+          {t('Share…')}
+        </Button>
+      )}
+      {isSharing && <ShareDialog task={task} onClose={() => setIsSharing(false)} />}
     </li>
   );
 }
 
 function Coverage({ gaps }: { gaps: CoverageGap[] }): ReactNode {
   return (
-    <section className="card padded stack" aria-label="Coverage">
-      <h3>Coverage</h3>
-      <p className="secondary">{gaps.length > 0 ? 'A break here would go unnoticed.' : 'No gap was found.'}</p>
+    <section className="card padded stack" aria-label={t('Coverage')}>
+      <h3>{t('Coverage')}</h3>
+      <p className="secondary">{gaps.length > 0 ? t('A break here would go unnoticed.') : t('No gap was found.')}</p>
       <ul className="divided">
         {gaps.map(({ message, draft }, index) => (
           <li key={index} className="row">
@@ -55,7 +68,7 @@ function Coverage({ gaps }: { gaps: CoverageGap[] }): ReactNode {
               <Prose text={message} />
             </p>
             <Button small onClick={() => openDialog({ kind: 'task', task: draft })}>
-              Start task
+              {t('Start task')}
             </Button>
           </li>
         ))}
@@ -64,45 +77,72 @@ function Coverage({ gaps }: { gaps: CoverageGap[] }): ReactNode {
   );
 }
 
+function TaskList({ tasks }: { tasks: TaskEntry[] }): ReactNode {
+  const [text, setText] = useState('');
+  const field = useRef<HTMLInputElement>(null);
+  const list = useRef<HTMLUListElement>(null);
+  useCommands([
+    { id: 'tasks.filter', group: t('Tasks'), title: t('Filter tasks'), keys: '/', run: () => field.current?.select() },
+  ]);
+  const wanted = text.trim().toLowerCase();
+  const shown = tasks.filter(({ task }) =>
+    [task.id, ...task.turns, ...task.tags].some((part) => part.toLowerCase().includes(wanted)),
+  );
+  const enterList = (): void => list.current?.querySelector('button')?.focus();
+  return (
+    <section className="card task-list" aria-label={t('Task list')}>
+      <header className="bar">
+        <h3>{t('Tasks')}</h3>
+        <span className="secondary grow">{tasks.length}</span>
+        <SearchField
+          ref={field}
+          label={t('Filter tasks')}
+          value={text}
+          onChange={setText}
+          onEnter={enterList}
+          onDown={enterList}
+        />
+        <Button icon={Upload} onClick={importTasks}>
+          {t('Import…')}
+        </Button>
+        <Button onClick={draftFromExamples}>{t('Draft from examples')}</Button>
+        <Button icon={Sparkles} onClick={draftWithModel}>
+          {t('Draft with the model…')}
+        </Button>
+        <Button look="accent" icon={Plus} onClick={addTask}>
+          {t('Add a task')}
+        </Button>
+      </header>
+      {tasks.length === 0 && (
+        <Empty
+          title={t('Ten tasks is a start')}
+          text={t(
+            'The quickest way is to draft them from the examples in your subagents’ descriptions, which needs no key, and review them in one list.',
+          )}
+        />
+      )}
+      {tasks.length > 0 && shown.length === 0 && <Empty title={t('No task matches')} text={t('Try fewer words.')} />}
+      <ul ref={list} className="scroll" onKeyDown={moveFocusWithArrows}>
+        {shown.map((entry) => (
+          <Entry key={`${entry.file} ${entry.task.id}`} entry={entry} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
 export function TasksScreen(): ReactNode {
   const { data: view, problem } = useQuery('getTasks', []);
+  if (!view) return <Pending problem={problem} />;
   return (
     <div className="page">
-      <ProblemNote problem={problem ?? view?.problem} />
-      {view && (
-        <div className="columns">
-          <section className="card task-list" aria-label="Task list">
-            <header className="bar">
-              <h3>Tasks</h3>
-              <span className="secondary grow">{view.tasks.length}</span>
-              <Button icon={Upload} onClick={() => attempt(importTasks)}>
-                Import…
-              </Button>
-              <Button onClick={() => attempt(draftFromExamples)}>Draft from examples</Button>
-              <Button icon={Sparkles} onClick={() => openDialog({ kind: 'draft-tasks' })}>
-                Draft with the model…
-              </Button>
-              <Button look="accent" icon={Plus} onClick={() => openDialog({ kind: 'task' })}>
-                Add a task
-              </Button>
-            </header>
-            {view.tasks.length === 0 && (
-              <Empty
-                title="Ten tasks is a start"
-                text="The quickest way is to draft them from the examples in your subagents’ descriptions, which needs no key, and review them in one list."
-              />
-            )}
-            <ul className="scroll">
-              {view.tasks.map((entry) => (
-                <Entry key={`${entry.file} ${entry.task.id}`} entry={entry} />
-              ))}
-            </ul>
-          </section>
-          <aside className="scroll">
-            <Coverage gaps={view.gaps} />
-          </aside>
-        </div>
-      )}
+      <ProblemNote problem={view.problem} />
+      <div className="columns">
+        <TaskList tasks={view.tasks} />
+        <aside className="scroll">
+          <Coverage gaps={view.gaps} />
+        </aside>
+      </div>
     </div>
   );
 }

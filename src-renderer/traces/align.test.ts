@@ -1,51 +1,65 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { TraceEvent } from '../../src-main/core/trace/events';
-import { align, failureRow, firstDivergence, toSteps } from './align';
+import { align, withoutCollapsed, type Row } from './align';
+import { nodesOf, toSteps } from './steps';
+import { agent, asks, reply, run, skill, tool, user } from './testing/traces';
 
-const trace = (...events: [kind: string, name: string, parent?: number][]) =>
-  toSteps(
-    events.map(([kind, name, parent = null], id) => ({
-      id,
-      parent,
-      kind,
-      ...(kind === 'model' ? { calls: name ? [name] : [] } : kind === 'user' ? {} : { name }),
-    })) as TraceEvent[],
-  );
-
-const delegating = trace(
-  ['user', ''],
-  ['model', 'Agent'],
-  ['agent', 'shipping'],
-  ['tool', 'get_shipment', 2],
-  ['model', '', 2],
-  ['model', ''],
-);
-const direct = trace(['user', ''], ['model', 'get_order'], ['tool', 'get_order'], ['model', '']);
+const numbers = (rows: Row[]) => rows.map((row) => `${row.before?.number ?? '-'} ${row.after?.number ?? '-'}`);
+const nested = run(user(), asks(), agent('returns', asks(), tool('mcp__shop__get_policy'), reply()), reply());
+const folded = run(user(), asks(), skill('returns'), asks(), tool('mcp__shop__get_policy'), reply());
 
 test('lists each subagent’s events under its call when two ran at once', () => {
-  const steps = trace(['agent', 'a'], ['agent', 'b'], ['tool', 'x', 1], ['tool', 'y', 0]);
-  expect(steps.map(({ event, depth }) => [event.id, depth])).toEqual([
-    [0, 0],
-    [3, 1],
-    [1, 0],
-    [2, 1],
+  const events = [null, null, 1, 0].map((parent, id) => ({ id, parent })) as TraceEvent[];
+  expect(toSteps(events).map(({ event, depth, inside }) => [event.id, depth, inside])).toEqual([
+    [0, 0, 1],
+    [3, 1, 0],
+    [1, 0, 1],
+    [2, 1, 0],
   ]);
 });
 
-test('keeps the answers on one row although only one run has a nested loop', () => {
-  const rows = align(delegating, direct);
-  expect(rows.map((row) => [row.before?.number, row.after?.number])).toEqual([
-    [1, 1],
-    [2, 2],
-    [3, 3],
-    [4, undefined],
-    [5, undefined],
-    [6, 4],
-  ]);
-  expect(failureRow(rows, 'after')).toBe(2);
+test('puts a subagent beside its skill, and a nested call beside the same call in the main loop', () => {
+  expect(numbers(align(nested, folded))).toEqual(['1 1', '2 2', '3 3', '4 4', '5 5', '6 -', '7 6']);
 });
 
-test('opens a lone run at its answer, with no divergence', () => {
-  const rows = align([], direct);
-  expect([firstDivergence(rows), failureRow(rows, 'after')]).toEqual([-1, 3]);
+test('collapsing a subagent hides its steps, and leaves the other run’s', () => {
+  const rows = withoutCollapsed(align(nested, folded), (side) => side === 'before');
+  expect(numbers(rows)).toEqual(['1 1', '2 2', '3 3', '- 4', '- 5', '7 6']);
+});
+
+test('names the nodes of a step: who took it, and what it called', () => {
+  expect([nested[2]!, nested[4]!].map(nodesOf)).toEqual([
+    ['main', 'agent:returns'],
+    ['agent:returns', 'server:shop'],
+  ]);
+});
+
+test('long runs with thousands of differences still have their shared calls side by side', () => {
+  const calls = Array.from({ length: 5000 }, (_, index) => tool(`tool-${index}`));
+  const rows = align(
+    run(...calls),
+    run(...calls.flatMap((call, index) => (index % 4 ? [call] : [tool('extra'), call]))),
+  );
+  expect(rows.filter((row) => row.matches)).toHaveLength(5000);
+});
+
+test('every step of both runs appears once, in order', () => {
+  const leaf = fc.constantFrom(user(), asks(), reply(), tool('a'), tool('b'), skill('x'));
+  const sketch = fc.array(
+    fc.oneof(
+      leaf,
+      fc.array(leaf).map((inside) => agent('x', ...inside)),
+    ),
+    { maxLength: 20 },
+  );
+  fc.assert(
+    fc.property(sketch, sketch, (first, second) => {
+      const [before, after] = [run(...first), run(...second)];
+      const rows = align(before, after);
+      expect(rows.flatMap((row) => row.before?.number ?? [])).toEqual(before.map((step) => step.number));
+      expect(rows.flatMap((row) => row.after?.number ?? [])).toEqual(after.map((step) => step.number));
+    }),
+    { seed: 7 },
+  );
 });

@@ -1,91 +1,121 @@
 import { diffArrays } from 'diff';
-import type { TraceEvent } from '../../src-main/core/trace/events';
+import { isCall, isReply, type Step } from './steps';
 
 export type Side = 'before' | 'after';
-
-export interface Step {
-  event: TraceEvent;
-  /** How many subagents deep it happened. */
-  depth: number;
-  /** Its place in its own run, from 1. */
-  number: number;
-}
 
 export interface Row {
   before?: Step;
   after?: Step;
-  /** Both runs did the same thing here. */
+  /** Both runs did the same kind of thing here. */
   matches: boolean;
 }
 
-/** Past this many differences two runs have too little in common to align, and are shown step against step. */
-const MOST_DIFFERENCES = 1000;
+export const LETTERS = { before: 'A', after: 'B' };
 
-/** Each subagent's events follow its call, even where subagents ran at once. */
-export function toSteps(events: TraceEvent[]): Step[] {
-  const children = new Map<number | null, TraceEvent[]>();
-  for (const event of events) {
-    if (!children.has(event.parent)) children.set(event.parent, []);
-    children.get(event.parent)!.push(event);
+/** Bounds the search for the best alignment, whose time grows with the square of the differences. */
+const MOST_DIFFERENCES = 400;
+
+export function otherSide(side: Side): Side {
+  return side === 'after' ? 'before' : 'after';
+}
+
+/**
+ * What a step is when the org chart is left out: a tool call is the same whoever makes it, and a subagent is the
+ * skill that it was folded into. Null for a step that only leads to others.
+ */
+export function landmarkOf({ event, depth }: Step): string | null {
+  if (event.kind === 'tool') return `tool ${event.name}`;
+  if (isCall(event)) return `role ${event.name.replace(/^.*:|-skill(-\d+)?$/g, '')}`;
+  if (event.kind === 'model') return depth === 0 && isReply(event) ? 'reply' : null;
+  return depth === 0 && (event.kind === 'user' || event.kind === 'outcome') ? event.kind : null;
+}
+
+function kindOf({ event }: Step): string {
+  return isCall(event) ? `${event.kind} ${event.name}` : isReply(event) ? 'summary' : event.kind;
+}
+
+/** Pairs steps with equal keys, in order. Lists that differ too much are matched a stretch at a time. */
+function pairUp(before: Step[], after: Step[], keyOf: (step: Step) => string | null): [Step, Step][] {
+  if (before.length === 0 || after.length === 0) return [];
+  const parts = diffArrays(before.map(keyOf), after.map(keyOf), { maxEditLength: MOST_DIFFERENCES });
+  if (!parts) return pairInStretches(before, after, keyOf);
+  const pairs: [Step, Step][] = [];
+  let [left, right] = [0, 0];
+  for (const { added, removed, count } of parts) {
+    if (!added && !removed)
+      for (let index = 0; index < count; index++) pairs.push([before[left + index]!, after[right + index]!]);
+    if (!added) left += count;
+    if (!removed) right += count;
   }
-  const steps: Step[] = [];
-  const visit = (parent: number | null, depth: number): void => {
-    for (const event of children.get(parent) ?? []) {
-      steps.push({ event, depth, number: steps.length + 1 });
-      visit(event.id, depth + 1);
-    }
-  };
-  visit(null, 0);
-  return steps;
+  return pairs;
 }
 
-function signature({ event, depth }: Step): string {
-  if (event.kind === 'model') return `${depth} ${event.calls.length > 0 ? 'model' : 'reply'}`;
-  return `${depth} ${event.kind} ${'name' in event ? event.name : ''}`;
+function pairInStretches(before: Step[], after: Step[], keyOf: (step: Step) => string | null): [Step, Step][] {
+  const length = MOST_DIFFERENCES / 8;
+  const pairs: [Step, Step][] = [];
+  for (let left = 0, right = 0; left < before.length && right < after.length;) {
+    const found = pairUp(before.slice(left, left + length), after.slice(right, right + length), keyOf);
+    // The later pairs of a stretch were chosen without seeing what follows, so they are found again.
+    const sure = found.slice(0, Math.ceil(found.length / 2));
+    const last = sure.at(-1);
+    pairs.push(...sure);
+    left = last ? before.indexOf(last[0], left) + 1 : left + length;
+    right = last ? after.indexOf(last[1], right) + 1 : right + length;
+  }
+  return pairs;
 }
 
-function zip(before: Step[], after: Step[], matches: boolean): Row[] {
+/** Lays out two unbroken stretches of steps around their pairs. `between` lays out what lies between two pairs. */
+function around(
+  before: Step[],
+  after: Step[],
+  pairs: [Step, Step][],
+  between: (before: Step[], after: Step[]) => Row[],
+): Row[] {
+  const blocks: Row[][] = [];
+  let [left, right] = [0, 0];
+  for (const [first, second] of pairs) {
+    const [nextLeft, nextRight] = [first.number - before[0]!.number, second.number - after[0]!.number];
+    blocks.push(between(before.slice(left, nextLeft), after.slice(right, nextRight)));
+    blocks.push([{ before: first, after: second, matches: true }]);
+    [left, right] = [nextLeft + 1, nextRight + 1];
+  }
+  return [...blocks, between(before.slice(left), after.slice(right))].flat();
+}
+
+function sideBySide(before: Step[], after: Step[]): Row[] {
   return Array.from({ length: Math.max(before.length, after.length) }, (_, index) => ({
     before: before[index],
     after: after[index],
-    matches,
+    matches: false,
   }));
 }
 
-/** Puts like steps on one row, and between them what each run did instead. */
+/** Puts like steps on one row: first the landmarks, at whatever depth, and then the steps between them. */
 export function align(before: Step[], after: Step[]): Row[] {
-  const parts = diffArrays(before.map(signature), after.map(signature), { maxEditLength: MOST_DIFFERENCES });
-  if (!parts) return zip(before, after, false);
-  const blocks: Row[][] = [];
-  const start = { before: 0, after: 0 };
-  const end = { before: 0, after: 0 };
-  const close = (matches: boolean): void => {
-    blocks.push(zip(before.slice(start.before, end.before), after.slice(start.after, end.after), matches));
-    Object.assign(start, end);
-  };
-  for (const { added, removed, count } of parts) {
-    const matches = !added && !removed;
-    if (matches) close(false);
-    if (!added) end.before += count;
-    if (!removed) end.after += count;
-    if (matches) close(true);
-  }
-  close(false);
-  return blocks.flat();
-}
-
-/** The first row at which two runs call different things, or -1. */
-export function firstDivergence(rows: Row[]): number {
-  if (!rows.some((row) => row.before)) return -1;
-  return rows.findIndex((row) => !row.matches && [row.before, row.after].some((step) => step && 'name' in step.event));
-}
-
-/** Where a failed run most likely went wrong: where it left the other run, met an error, or else gave its answer. */
-export function failureRow(rows: Row[], side: Side): number {
-  const divergence = firstDivergence(rows);
-  const nearest = divergence < 0 ? -1 : rows.findIndex((row, index) => index >= divergence && row[side]);
-  const error = rows.findIndex(
-    ({ [side]: step }) => step && (step.event.kind === 'stop' || ('isError' in step.event && step.event.isError)),
+  if (before.length === 0) return sideBySide(before, after);
+  const landmarks = pairUp(before.filter(landmarkOf), after.filter(landmarkOf), landmarkOf);
+  return around(before, after, landmarks, (left, right) =>
+    around(left, right, pairUp(left, right, kindOf), sideBySide),
   );
-  return [nearest, error].find((index) => index >= 0) ?? rows.findLastIndex((row) => row[side]);
+}
+
+/** The step of one side that is on a row, or else the next one down, or else its last. */
+export function stepNear(rows: Row[], index: number, side: Side): Step | undefined {
+  return (rows.find((row, at) => at >= index && row[side]) ?? rows.findLast((row) => row[side]))?.[side];
+}
+
+/** Leaves out the steps inside those that are collapsed. */
+export function withoutCollapsed(rows: Row[], collapsed: (side: Side, step: Step) => boolean): Row[] {
+  const hiddenUpTo = { before: 0, after: 0 };
+  const shown = (row: Row, side: Side): Step | undefined => {
+    const step = row[side];
+    if (!step || step.number <= hiddenUpTo[side]) return undefined;
+    if (step.inside > 0 && collapsed(side, step)) hiddenUpTo[side] = step.number + step.inside;
+    return step;
+  };
+  return rows.flatMap((row) => {
+    const [before, after] = [shown(row, 'before'), shown(row, 'after')];
+    return before || after ? { ...row, before, after } : [];
+  });
 }

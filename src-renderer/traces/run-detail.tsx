@@ -1,22 +1,53 @@
-import { useState, type ReactNode } from 'react';
-import type { RunView } from '../../src-main/api/contract';
-import { Badge, OutcomeBadge } from '../ui/badge';
+import { Check, X } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { BASELINE, type CheckResult } from '../../src-main/api/contract';
+import { LiveGraph } from '../canvas/live-graph';
+import { recall, remember } from '../state/memory';
+import { OutcomeBadge } from '../ui/badge';
 import { Segments } from '../ui/controls';
-import { tokens } from '../ui/format';
+import { t } from '../ui/i18n';
 import { Facts } from '../ui/notes';
-import type { Step } from './align';
+import { ContextChart } from './context-chart';
+import { nodesOf } from './steps';
+import type { Cursor, Shown, Stepper } from './use-stepper';
 
 const TABS = [
-  { value: 'checks', label: 'Checks' },
-  { value: 'context', label: 'Context size' },
+  { value: 'checks', label: t('Checks') },
+  { value: 'context', label: t('Context size') },
+  { value: 'graph', label: t('Canvas') },
 ];
-const PARTS = ['system', 'tools', 'skills', 'messages'] as const;
+const TAB_MEMORY = 'trace tab';
 
-function Checks({ run }: { run: RunView }): ReactNode {
-  if (run.checks.length === 0) return <p className="secondary">This task has no checks.</p>;
+export function CheckSummary({ checks }: { checks: CheckResult[] | undefined }): ReactNode {
+  if (!checks) return <p className="bar trace-summary" />;
+  const failed = checks.filter((check) => !check.ok);
+  const passed = failed.length === 0;
+  return (
+    <p className="bar trace-summary secondary">
+      <b className={`row ${passed ? 'better' : 'worse'}`}>
+        {passed ? <Check /> : <X />}
+        {passed
+          ? t('{{count}} of {{count}} checks passed', { count: checks.length, defaultValue_one: '1 of 1 check passed' })
+          : t('{{failed}} of {{count}} checks failed', {
+              failed: failed.length,
+              count: checks.length,
+              defaultValue_one: '1 of 1 check failed',
+            })}
+      </b>
+      <span className="clip grow">
+        {passed
+          ? checks.map(({ check }) => check).join(' · ')
+          : t('Wanted: {{checks}}', { checks: failed.map(({ check }) => check).join(' · ') })}
+      </span>
+    </p>
+  );
+}
+
+function Checks({ checks }: { checks: CheckResult[] }): ReactNode {
+  if (checks.length === 0) return <p className="secondary">{t('This task has no checks.')}</p>;
   return (
     <ul className="stack">
-      {run.checks
+      {checks
         .toSorted((left, right) => Number(left.ok) - Number(right.ok))
         .map((check, index) => (
           <li key={index} className="stack trace-check">
@@ -24,69 +55,55 @@ function Checks({ run }: { run: RunView }): ReactNode {
               <OutcomeBadge outcome={check.ok ? 'pass' : 'fail'} />
               <b>{check.check}</b>
             </p>
-            {!check.ok && <Facts facts={{ Expected: check.expected, Got: check.got || 'Nothing' }} />}
+            {!check.ok && <Facts facts={{ [t('Expected')]: check.expected, [t('Got')]: check.got || t('Nothing') }} />}
           </li>
         ))}
     </ul>
   );
 }
 
-function ContextChart({ steps, current }: { steps: Step[]; current: Step }): ReactNode {
-  const calls = steps.flatMap(({ event, number, depth }) => {
-    if (event.kind !== 'model' || !event.context) return [];
-    const { context } = event;
-    return { number, depth, context, total: PARTS.reduce((sum, part) => sum + context[part], 0) };
-  });
-  const most = Math.max(1, ...calls.map((call) => call.total));
-  return (
-    <>
-      <p className="row caption">
-        Tokens in each model call
-        <span className="push" />
-        {PARTS.map((part) => (
-          <span key={part} className="nowrap">
-            <i className={`swatch part-${part}`} /> {part}
-          </span>
-        ))}
-      </p>
-      <div className="context-chart caption">
-        {calls.map(({ number, depth, context, total }) => (
-          <div key={number} aria-current={number === current.number}>
-            {tokens(total)}
-            <div style={{ height: `${(total / most) * 70}%` }}>
-              {PARTS.map((part) => (
-                <span key={part} className={`part-${part}`} style={{ flex: context[part] }} />
-              ))}
-            </div>
-            {depth > 0 ? `↳ ${number}` : `Step ${number}`}
-          </div>
-        ))}
-      </div>
-    </>
-  );
+function FollowingGraph({ run, stepper, cursor }: RunDetailProps): ReactNode {
+  const steps = stepper.steps[cursor.side];
+  const used = useMemo(() => [...new Set(steps.flatMap(nodesOf))], [steps]);
+  return <LiveGraph variant={run.variant ?? BASELINE} active={nodesOf(cursor.step)} used={used} />;
 }
 
-export function RunDetail({
-  letter,
-  run,
-  steps,
-  current,
-}: {
-  letter: string;
-  run: RunView;
-  steps: Step[];
-  current: Step;
-}): ReactNode {
-  const [tab, setTab] = useState('checks');
+interface RunDetailProps {
+  title: ReactNode;
+  run: Shown;
+  stepper: Stepper;
+  cursor: Cursor;
+}
+
+export function RunDetail(props: RunDetailProps): ReactNode {
+  const { title, run, stepper, cursor } = props;
+  const [chosen, setChosen] = useState(
+    () => recall<string>(TAB_MEMORY) ?? (run.passed === false ? 'checks' : 'context'),
+  );
+  const tabs = TABS.filter(({ value }) => run.checks || value !== 'checks');
+  const tab = tabs.some(({ value }) => value === chosen) ? chosen : 'context';
   return (
-    <section className="trace-panel" aria-label="Run detail">
-      <header className="bar">
-        <Badge>{letter}</Badge>
-        <h3 className="grow">The whole run</h3>
-        <Segments look="tabs" label="Run detail" options={TABS} value={tab} onChange={setTab} />
+    <section className="trace-panel" aria-label={t('Run detail')}>
+      <header className="bar trace-panel-title">
+        {title}
+        <h3>{t('The whole trace')}</h3>
       </header>
-      <div className="scroll padded stack grow">
-        {tab === 'checks' ? <Checks run={run} /> : <ContextChart steps={steps} current={current} />}
+      <div className="bar trace-panel-tabs">
+        <Segments
+          look="tabs"
+          label={t('Run detail')}
+          options={tabs}
+          value={tab}
+          onChange={(next) => {
+            setChosen(next);
+            remember(TAB_MEMORY, next);
+          }}
+        />
+      </div>
+      <div className="scroll trace-panel-body" tabIndex={0}>
+        {tab === 'checks' && <Checks checks={run.checks ?? []} />}
+        {tab === 'context' && <ContextChart stepper={stepper} cursor={cursor} />}
+        {tab === 'graph' && <FollowingGraph {...props} />}
       </div>
     </section>
   );

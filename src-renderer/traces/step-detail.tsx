@@ -1,91 +1,112 @@
-import { useState, type ReactNode } from 'react';
-import type { TraceEvent } from '../../src-main/core/trace/events';
+import type { ReactNode } from 'react';
+import type { ModelEvent, TraceEvent, Usage } from '../../src-main/core/trace/events';
 import { Badge } from '../ui/badge';
 import { Segments } from '../ui/controls';
 import { dollars, duration, tokens } from '../ui/format';
+import { t } from '../ui/i18n';
 import { Facts } from '../ui/notes';
-import type { Step } from './align';
-import { describeEvent } from './step-label';
+import { ContextView } from './context-view';
+import { HandoffView } from './handoff-view';
+import { describeStep, inputOf, resultOf, SOURCES } from './step-words';
+import { ownerOf, stepsInside, type Step } from './steps';
+import { TextView } from './text-view';
 
-const TABS = [
-  { value: 'result', label: 'Result' },
-  { value: 'input', label: 'Input' },
-  { value: 'usage', label: 'Usage' },
+export const DETAIL_TABS = [
+  { value: 'result', label: t('Result') },
+  { value: 'input', label: t('Input') },
+  { value: 'context', label: t('Context the model saw') },
+  { value: 'usage', label: t('Usage') },
 ];
 
-function indentIfJson(text: string): string {
-  try {
-    return JSON.stringify(JSON.parse(text), null, 2);
-  } catch {
-    return text;
-  }
-}
-
-function resultOf(event: TraceEvent): string {
-  if ('result' in event) return indentIfJson(event.result);
-  if (event.kind !== 'model') return event.text;
-  return [event.text, ...event.calls.map((call) => `${call.name} ${JSON.stringify(call.input, null, 2)}`)]
-    .filter(Boolean)
-    .join('\n\n');
-}
-
-/** For a model call: what entered its context since its last turn. */
-function inputOf(event: TraceEvent, events: TraceEvent[]): string {
-  if ('input' in event) return JSON.stringify(event.input, null, 2);
-  if (event.kind !== 'model') return event.text;
-  const earlier = events.filter((other) => other.parent === event.parent && other.id < event.id);
-  const news = earlier.slice(earlier.findLastIndex((other) => other.kind === 'model') + 1);
-  const handoff = events.find((other) => other.id === event.parent);
-  if (news.length === 0 && handoff) return inputOf(handoff, events);
-  return news.map((other) => `${describeEvent(other).name}:\n${resultOf(other)}`).join('\n\n');
-}
-
-function usageOf(event: TraceEvent): Record<string, ReactNode> {
-  const timing = { Started: `${duration(event.start)} into the run`, Took: duration(event.end - event.start) };
-  if (event.kind === 'tool')
-    return { ...timing, Tool: event.name, Kind: event.isAction ? 'Action' : 'Read-only', 'Answered by': event.source };
-  if (event.kind !== 'model') return timing;
-  const { model, usage, costUsd, waitedMs, stopReason } = event;
+function modelUse(calls: ModelEvent[]): Record<string, ReactNode> {
+  const total = (read: (call: ModelEvent) => number): number => calls.reduce((sum, call) => sum + read(call), 0);
+  const part = (name: keyof Usage): string => tokens(total((call) => call.usage?.[name] ?? 0));
+  const isCounted = calls.every((call) => call.usage);
+  const waitedMs = total((call) => call.waitedMs);
   return {
-    ...timing,
-    Model: model,
-    Tokens: usage ? `${tokens(usage.input)} in, ${tokens(usage.output)} out` : 'unknown',
-    Cache: usage && `${tokens(usage.cacheRead)} read, ${tokens(usage.cacheWrite)} written`,
-    Cost: dollars(costUsd),
-    'Waited for rate limits': waitedMs > 0 && duration(waitedMs),
-    'Stop reason': stopReason,
+    [t('Model')]: [...new Set(calls.map((call) => call.model))].join(', '),
+    [t('Model calls')]: calls.length > 1 && calls.length,
+    [t('Tokens')]: isCounted
+      ? t('{{input}} in, {{output}} out', { input: part('input'), output: part('output') })
+      : t('unknown'),
+    [t('Cache')]:
+      isCounted && t('{{read}} read, {{written}} written', { read: part('cacheRead'), written: part('cacheWrite') }),
+    [t('Cost')]: dollars(calls.some((call) => call.costUsd === null) ? null : total((call) => call.costUsd ?? 0)),
+    [t('Waited for rate limits')]: waitedMs > 0 && duration(waitedMs),
   };
 }
 
-export function StepDetail({
-  letter,
-  step: { event, number },
-  events,
-}: {
-  letter: string;
+/** A subagent's usage is that of the model calls inside it. */
+function usageOf(step: Step, steps: Step[]): Record<string, ReactNode> {
+  const { event } = step;
+  const calls = [step, ...stepsInside(steps, step)].flatMap((inner) =>
+    inner.event.kind === 'model' ? inner.event : [],
+  );
+  return {
+    [t('Began after')]: duration(event.start),
+    [t('Took')]: duration(event.end - event.start),
+    ...(event.kind === 'tool' && {
+      [t('Tool')]: event.name,
+      [t('Kind')]: event.isAction ? t('Action') : t('Read-only'),
+      [t('Answer')]: SOURCES[event.source],
+    }),
+    ...(calls.length > 0 && modelUse(calls)),
+    [t('Stop reason')]: event.kind === 'model' && event.stopReason,
+  };
+}
+
+interface StepDetailProps {
+  /** Names the run, where there are two. */
+  letter: string | undefined;
   step: Step;
+  steps: Step[];
   events: TraceEvent[];
-}): ReactNode {
-  const [tab, setTab] = useState('result');
-  const parent = events.find((other) => other.id === event.parent);
+  /** The step that the other run took in its place. */
+  partner: Step | undefined;
+  tab: string;
+  onTab: (tab: string) => void;
+  onPick: (step: Step) => void;
+}
+
+function Body({ step, steps, events, partner, tab, onPick }: StepDetailProps): ReactNode {
+  const { event } = step;
+  const twin = event.kind === 'tool' && partner?.event.kind === 'tool' ? partner : undefined;
+  if (tab === 'usage') return <Facts facts={usageOf(step, steps)} />;
+  if (tab === 'context') return <ContextView event={event} events={events} />;
+  if (tab === 'result' && event.kind === 'agent')
+    return <HandoffView step={step} event={event} steps={steps} onPick={onPick} />;
+  const textOf = (shown: Step): string => (tab === 'input' ? inputOf(shown, steps) : resultOf(shown.event));
+  const [text, beside] = [textOf(step), twin && textOf(twin)];
   return (
-    <section className="trace-panel" aria-label="Step detail">
-      <header className="bar">
-        <Badge>{letter}</Badge>
-        <h3>Step {number}</h3>
-        <code className="clip">{describeEvent(event).name}</code>
-        <span className="secondary clip grow wide-only">
-          in {parent ? describeEvent(parent).name : 'the main loop'}
+    <>
+      {twin && (
+        <small>{text === beside ? t('The same in the other run.') : t('Marked lines are not in the other run.')}</small>
+      )}
+      <TextView text={text} beside={beside} />
+    </>
+  );
+}
+
+export function StepDetail(props: StepDetailProps): ReactNode {
+  const { letter, step, tab, onTab } = props;
+  const owner = ownerOf(step);
+  const tabs =
+    step.event.kind === 'agent' ? DETAIL_TABS.with(0, { value: 'result', label: t('Handoff') }) : DETAIL_TABS;
+  return (
+    <section className="trace-panel" aria-label={t('Step detail')}>
+      <header className="bar trace-panel-title">
+        {letter && <Badge>{letter}</Badge>}
+        <h3>{t('Step {{number}}', { number: step.number })}</h3>
+        <code className="clip">{describeStep(step).name}</code>
+        <span className="secondary clip push">
+          {owner ? describeStep(owner).name : t('Main loop')} · {duration(step.event.end - step.event.start)}
         </span>
-        <span className="push" />
-        <Segments look="tabs" label="Detail" options={TABS} value={tab} onChange={setTab} />
       </header>
-      <div className="scroll padded">
-        {tab === 'usage' ? (
-          <Facts facts={usageOf(event)} />
-        ) : (
-          <pre className="trace-text">{(tab === 'input' ? inputOf(event, events) : resultOf(event)) || 'Empty'}</pre>
-        )}
+      <div className="bar trace-panel-tabs">
+        <Segments look="tabs" label={t('Detail')} options={tabs} value={tab} onChange={onTab} />
+      </div>
+      <div key={`${letter} ${step.number} ${tab}`} className="scroll trace-panel-body" tabIndex={0}>
+        <Body {...props} />
       </div>
     </section>
   );

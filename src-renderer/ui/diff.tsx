@@ -3,6 +3,7 @@ import { structuredPatch } from 'diff';
 import { ChevronRight } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { FileEdit } from '../../src-main/core/project/tree';
+import { t } from './i18n';
 
 interface DiffLine {
   sign: string;
@@ -41,10 +42,10 @@ export function FileDiff({ edit, startsOpen = false, droppedLines = [] }: FileDi
   const lines = useMemo(() => diffLinesOf(edit), [edit]);
   const total = (sign: string): number => lines.filter((line) => line.sign === sign).length;
   const origin = edit.movedFrom
-    ? `Moved from ${edit.movedFrom}`
+    ? t('Moved from {{path}}', { path: edit.movedFrom })
     : edit.before === null
-      ? 'New file'
-      : edit.after === null && 'Deleted';
+      ? t('New file')
+      : edit.after === null && t('Deleted');
 
   return (
     <div className="diff">
@@ -66,7 +67,7 @@ export function FileDiff({ edit, startsOpen = false, droppedLines = [] }: FileDi
               <span className="muted">{line.newLine}</span>
               <b>{line.sign}</b>
               <pre>{line.text}</pre>
-              {isDropped && <span className="worse">Rule dropped</span>}
+              {isDropped && <span className="worse">{t('Rule dropped')}</span>}
             </div>
           );
         })}

@@ -28,11 +28,7 @@ function Items({
       item && (
         <kit.Item key={index} className="row" disabled={item.disabled} onSelect={item.onSelect}>
           <span className="clip grow">{item.label}</span>
-          {item.keys && (
-            <span aria-hidden>
-              <Keys keys={item.keys} />
-            </span>
-          )}
+          {item.keys && <Keys keys={item.keys} />}
         </kit.Item>
       )
     ),

@@ -1,10 +1,12 @@
 import './welcome.css';
 import { Folder, FolderOpen, Play, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isBrowser } from '../state/api';
 import { useQuery } from '../state/use-query';
 import { openDialog } from '../state/view';
 import { chooseFolder, openFolder, openSample } from '../state/workspace';
 import { Button } from '../ui/controls';
+import { t } from '../ui/i18n';
 import { Logo } from '../ui/logo';
 import { ProblemNote } from '../ui/notes';
 
@@ -15,30 +17,32 @@ export function Welcome(): ReactNode {
       <header className="stack">
         <Logo size={44} />
         <h1>Loopfold</h1>
-        <p className="muted">Fold a Claude agent’s subagents into one loop, one at a time, with evals as the judge.</p>
+        <p className="muted">
+          {t('Fold a Claude agent’s subagents into one loop, one at a time, with evals as the judge.')}
+        </p>
       </header>
       <div className="welcome-choices">
         <button type="button" className="card stack" onClick={chooseFolder}>
           <strong className="row">
-            <FolderOpen /> Open a folder
+            <FolderOpen /> {t('Open a folder')}
           </strong>
           <span className="secondary">
-            A Claude Code project, plugin or marketplace. Opening it runs nothing and writes nothing.
+            {t('A Claude Code project, plugin or marketplace. Opening it runs nothing and writes nothing.')}
           </span>
         </button>
         <button type="button" className="card stack" onClick={() => openSample()}>
           <strong className="row">
-            <Play /> Try the sample
+            <Play /> {t('Try the sample')}
           </strong>
           <span className="secondary">
-            A support desk with six subagents and one hidden rule. It takes a minute and needs no key.
+            {t('A support desk with six subagents and one hidden rule. It takes a minute and needs no key.')}
           </span>
         </button>
       </div>
       <ProblemNote problem={problem} />
       {settings && settings.recent.length > 0 && (
-        <section aria-label="Recent folders" className="welcome-recent">
-          <h3 className="secondary">Recent</h3>
+        <section aria-label={t('Recent folders')} className="welcome-recent">
+          <h3 className="secondary">{t('Recent')}</h3>
           {settings.recent.map((dir) => (
             <button key={dir} type="button" className="row" onClick={() => openFolder(dir)}>
               <Folder />
@@ -48,10 +52,11 @@ export function Welcome(): ReactNode {
           ))}
         </section>
       )}
-      <div>
+      <div className="row">
         <Button icon={Settings} onClick={() => openDialog({ kind: 'settings' })}>
-          Settings
+          {t('Settings')}
         </Button>
+        <span className="secondary push">{!isBrowser && t('You can also drop a folder on this window.')}</span>
       </div>
     </main>
   );

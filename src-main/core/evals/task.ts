@@ -37,10 +37,7 @@ export const checksSchema = z.strictObject({
   skills: texts.optional(),
   forbidden_skills: texts.optional(),
   judge: texts.optional(),
-});
-
-/** Checks on what a run leaves in its copy. */
-export const outcomeChecksSchema = z.strictObject({
+  // Checks on what a run leaves in its copy.
   /** Glob patterns. Each has to match a file that the run added, changed or deleted. */
   files_changed: texts.optional(),
   /** Glob patterns that no added, changed or deleted file may match. */
@@ -101,7 +98,6 @@ export const taskSchema = z.strictObject({
 
 export type Task = z.output<typeof taskSchema>;
 export type Checks = Task['checks'];
-export type OutcomeChecks = z.output<typeof outcomeChecksSchema>;
 export type Fixture = z.output<typeof fixture>;
 export type ExpectedCall = z.output<typeof expectedCall>;
 
@@ -110,6 +106,6 @@ export function inputsOf({ turns, customer, time, fixtures, user, declines, note
   return [turns, customer, time, fixtures, user, declines, notes, commandsOf(checks)];
 }
 
-export function commandsOf({ commands = [] }: Checks & OutcomeChecks): string[] {
+export function commandsOf({ commands = [] }: Checks): string[] {
   return commands.map(({ run }) => run);
 }

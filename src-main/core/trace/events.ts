@@ -187,9 +187,13 @@ export interface OutcomeEvent extends Span {
   text: string;
 }
 
-export type TraceEvent = UserEvent | ModelEvent | ToolEvent | AgentEvent | SkillEvent | StopEvent;
-
-export type LoopEvent =
+export type TraceEvent =
+  | UserEvent
+  | ModelEvent
+  | ToolEvent
+  | AgentEvent
+  | SkillEvent
+  | StopEvent
   | PlanEvent
   | QuestionEvent
   | ApprovalEvent
