@@ -3,7 +3,6 @@ import { Lock, Plus, Sparkles, Upload } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import type { CoverageGap, TaskEntry } from '../../src-main/api/contract';
 import { PRIVATE_TASKS_FILE } from '../../src-main/api/trace-contract';
-import { useCommands } from '../state/commands';
 import { useQuery } from '../state/use-query';
 import { openDialog, searchTraces } from '../state/view';
 import { Badge } from '../ui/badge';
@@ -79,11 +78,7 @@ function Coverage({ gaps }: { gaps: CoverageGap[] }): ReactNode {
 
 function TaskList({ tasks }: { tasks: TaskEntry[] }): ReactNode {
   const [text, setText] = useState('');
-  const field = useRef<HTMLInputElement>(null);
   const list = useRef<HTMLUListElement>(null);
-  useCommands([
-    { id: 'tasks.filter', group: t('Tasks'), title: t('Filter tasks'), keys: '/', run: () => field.current?.select() },
-  ]);
   const wanted = text.trim().toLowerCase();
   const shown = tasks.filter(({ task }) =>
     [task.id, ...task.turns, ...task.tags].some((part) => part.toLowerCase().includes(wanted)),
@@ -95,7 +90,7 @@ function TaskList({ tasks }: { tasks: TaskEntry[] }): ReactNode {
         <h3>{t('Tasks')}</h3>
         <span className="secondary grow">{tasks.length}</span>
         <SearchField
-          ref={field}
+          command={{ id: 'tasks.filter', group: t('Tasks'), keys: '/' }}
           label={t('Filter tasks')}
           value={text}
           onChange={setText}

@@ -54,9 +54,9 @@ export function ContextChart({ stepper, cursor }: { stepper: Stepper; cursor: Cu
   const hasParts = shown.some(({ bars }) => bars[0]!.parts);
   return (
     <>
-      <p className="row wrap caption">
-        <span className="grow nowrap">
-          {hasParts ? t('Estimated tokens in each model call') : t('Input tokens in each model call')}
+      <p className="row caption">
+        <span className="grow clip">
+          {hasParts ? t('Estimated tokens a call') : t('Input tokens a call')}
           {shown.length < columns.length && ` · ${from + 1}–${from + shown.length} / ${columns.length}`}
         </span>
         {hasParts &&

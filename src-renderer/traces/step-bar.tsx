@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight, Plus, Split } from 'lucide-react';
-import { useRef, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useCommands, type Command } from '../state/commands';
 import { Button, IconButton } from '../ui/controls';
 import { t } from '../ui/i18n';
@@ -55,7 +55,6 @@ function Scrubber({
 export function StepBar({ stepper, cursor, guards, find }: StepBarProps): ReactNode {
   const { steps, sides, differences, move, pick } = stepper;
   const { side, step } = cursor;
-  const findField = useRef<HTMLInputElement>(null);
   const [first] = differences;
   const matchIndex = find.matches.findIndex((match) => match.step === step);
 
@@ -100,7 +99,7 @@ export function StepBar({ stepper, cursor, guards, find }: StepBarProps): ReactN
       run: () => stepper.toggle(cursor),
     },
     { id: 'trace.error', title: t('Next error'), keys: 'e', run: () => goToNext(errors()) },
-    { id: 'trace.find', title: t('Find in the trace'), keys: 'mod+f', run: () => findField.current?.select() },
+
     sides.length > 1 && { id: 'trace.other', title: t('Other run'), keys: 'o', run: stepper.crossOver },
     sides.length > 1 && {
       id: 'trace.divergence',
@@ -128,7 +127,7 @@ export function StepBar({ stepper, cursor, guards, find }: StepBarProps): ReactN
       </output>
       <Scrubber stepper={stepper} cursor={cursor} />
       <SearchField
-        ref={findField}
+        command={{ id: 'trace.find', group: t('Trace'), keys: 'mod+f' }}
         label={t('Find in the trace')}
         value={find.text}
         onChange={find.onChange}

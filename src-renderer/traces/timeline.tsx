@@ -123,7 +123,7 @@ export function Timeline({ stepper, cursor, found, actions, onPreview }: Timelin
   );
   const scale = useMemo((): Scale => {
     const span = [...steps.before, ...steps.after].reduce((most, step) => Math.max(most, step.event.end), 1);
-    return { at: (ms) => `${(ms / span) * 100}%`, ticks: timeTicks(span) };
+    return { at: (ms) => `${(ms / span) * 100}%`, ticks: timeTicks(span, 3) };
   }, [steps]);
 
   // oxlint-disable-next-line react/incompatible-library -- it matters only to the React Compiler, which is not used.

@@ -1,8 +1,11 @@
 import { Search } from 'lucide-react';
-import type { KeyboardEvent, ReactNode, Ref } from 'react';
+import { useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { useCommands, type Command } from '../state/commands';
 
 interface SearchFieldProps {
-  ref?: Ref<HTMLInputElement>;
+  /** The command that puts the focus here. */
+  command: Pick<Command, 'id' | 'group' | 'keys'>;
+  autoFocus?: boolean;
   label: string;
   value: string;
   onChange: (value: string) => void;
@@ -14,7 +17,19 @@ interface SearchFieldProps {
 }
 
 /** Esc lets go of the focus, so that the screen's own keys work again. */
-export function SearchField({ ref, label, value, onChange, onEnter, onDown, note }: SearchFieldProps): ReactNode {
+export function SearchField({
+  command,
+  autoFocus,
+  label,
+  value,
+  onChange,
+  onEnter,
+  onDown,
+  note,
+}: SearchFieldProps): ReactNode {
+  const ref = useRef<HTMLInputElement>(null);
+  useCommands([{ ...command, title: label, run: () => ref.current?.select() }]);
+
   function press(event: KeyboardEvent<HTMLInputElement>): void {
     if (event.nativeEvent.isComposing) return;
     if (event.key === 'Enter') onEnter?.(event.shiftKey);
@@ -28,6 +43,7 @@ export function SearchField({ ref, label, value, onChange, onEnter, onDown, note
       <Search />
       <input
         ref={ref}
+        autoFocus={autoFocus}
         role="searchbox"
         aria-label={label}
         placeholder={label}

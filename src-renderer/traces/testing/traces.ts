@@ -9,6 +9,7 @@ const call = (kind: string, name: string, rest: Sketch) => ({
   input: {},
   result: name,
   isError: false,
+  source: 'live',
   ...rest,
 });
 
