@@ -1,16 +1,36 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { parse } from 'node:path';
+import type { Plugin } from 'vite';
+import { dependencies, peerDependencies } from './package.json';
+
+/** Each build lists the libraries bundled into it, with their licences. */
+const license = { fileName: 'LICENSES.md' };
+
+/** A worker is built apart and lands in the same folder, so its list needs a name of its own. */
+const workerLicences: Plugin = {
+  name: 'worker-licences',
+  config({ build }) {
+    const input = build?.rolldownOptions?.input;
+    if (typeof input === 'string') return { build: { license: { fileName: `${parse(input).name}.LICENSES.md` } } };
+  },
+};
 
 export default defineConfig({
   main: {
+    plugins: [workerLicences],
     build: {
       // The command line shares this build, and runs on the oldest supported Node.
       target: 'node20.19',
-      // Bundled libraries start faster than a tree of small modules. Those with programs of their own stay outside.
+      license,
+      // Bundled libraries start faster than a tree of small modules. Only those with programs of their own are
+      // dependencies, and stay outside.
       externalizeDeps: false,
       rollupOptions: {
-        input: { desktop: 'src-main/hosts/desktop/main.ts', cli: 'src-main/hosts/cli/main.ts' },
-        external: ['libsql', '@anthropic-ai/sandbox-runtime', '@anthropic-ai/claude-agent-sdk'],
+        input: { desktop: 'src-main/hosts/desktop/main.ts', cli: 'src-main/hosts/cli/start.ts' },
+        external: Object.keys({ ...dependencies, ...peerDependencies }),
+        // In one flat folder, every module is the same distance from the package's root.
+        output: { chunkFileNames: '[name]-[hash].js' },
       },
     },
   },
@@ -24,6 +44,19 @@ export default defineConfig({
   renderer: {
     root: 'src-renderer',
     plugins: [react()],
-    build: { minify: true, rollupOptions: { input: 'src-renderer/index.html' } },
+    build: {
+      minify: true,
+      license,
+      // The usual limit is for pages that cross a network. This one is read from disk.
+      chunkSizeWarningLimit: 2000,
+      rollupOptions: {
+        input: 'src-renderer/index.html',
+        onLog(level, log, report) {
+          // "use client" and "use no memo" speak to React's server and compiler, and neither is used here.
+          const isReactDirective = log.code === 'MODULE_LEVEL_DIRECTIVE' && /"use (client|no memo)"/.test(log.message);
+          if (!isReactDirective) report(level, log);
+        },
+      },
+    },
   },
 });

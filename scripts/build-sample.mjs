@@ -18,6 +18,7 @@ for (const name of ['shop', 'devices']) {
       ssr: `${name}.ts`,
       target: 'node20.19',
       minify: true,
+      license: { fileName: `${name}.LICENSES.md` },
       outDir,
       emptyOutDir: false,
       rolldownOptions: { output: { entryFileNames: '[name].mjs', codeSplitting: false } },

@@ -1,13 +1,13 @@
 // `npm start [DIR]`: installs, builds, and opens the window on DIR or the sample.
 import { resolve } from 'node:path';
-import { isRoot, npm, run, runScript } from './setup/commands.mjs';
+import { isRoot, run, runScript } from './setup/commands.mjs';
 import { ensureElectron } from './setup/electron.mjs';
 import { ensurePackages } from './setup/packages.mjs';
 import { ensureSystem, hasDisplay } from './setup/system.mjs';
 
 runScript(() => {
   ensurePackages();
-  npm('run', 'build');
+  run([process.execPath, 'scripts/build.mjs']);
   if (!hasDisplay) {
     console.log('There is no display, so here is the demo in the terminal.');
     run([process.execPath, 'out/main/cli.js', 'demo']);

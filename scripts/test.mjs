@@ -6,5 +6,5 @@ const STEPS = ['build', 'check:format', 'check:lint', 'check:types', 'test:unit'
 
 runScript(() => {
   ensurePackages();
-  for (const step of STEPS) npm('run', step);
+  for (const step of STEPS) npm(['run', step]);
 });

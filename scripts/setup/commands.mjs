@@ -47,11 +47,14 @@ export function attempt([program = '', ...args], options = {}) {
   return status === 0 ? String(stdout) : undefined;
 }
 
-/** @param {string[]} args */
-export function npm(...args) {
+/**
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnSyncOptions} [options]
+ */
+export function npm(args, options = {}) {
   // On Windows npm is a batch file, which only a shell can start.
-  if (process.platform === 'win32') run([['npm', ...args].join(' ')], { shell: true });
-  else run(['npm', ...args]);
+  if (process.platform === 'win32') run([`npm "${args.join('" "')}"`], { ...options, shell: true });
+  else run(['npm', ...args], options);
 }
 
 /** @param {() => void} script */
