@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Api, TaskEntry } from '../../api/contract';
 import { coverageGaps, guardedNodes, reachOf } from '../../core/evals/coverage';
 import { Drafter, draftFromExamples } from '../../core/evals/drafts';
-import { parseTask } from '../../core/evals/formats/reading';
+import { badTask, parseTask } from '../../core/evals/formats/reading';
 import { withoutTask, withTasks } from '../../core/evals/formats/task-edits';
 import { readTasks, refuseRepeatedIds } from '../../core/evals/formats/task-file';
 import type { Task } from '../../core/evals/task';
@@ -88,7 +88,13 @@ export function taskMethods({ current, refreshed, events }: MethodContext): Task
       workspace.taskFiles.rewritePrivate((text) => withoutTask(text, id));
       events.changed();
     },
-    readTaskFile: async (path) => readTasks(readText(resolve(path)), resolve(path)),
+    async readTaskFile(path) {
+      const file = resolve(path);
+      const tasks = readTasks(readText(file), file);
+      return tasks.length > 0
+        ? tasks
+        : badTask({ file }, 'This file holds no tasks.', 'Save it again, or choose another.');
+    },
     async draftGuardTask(id, lineId, turns) {
       const { workspace } = current();
       const variant = workspace.variant(id);

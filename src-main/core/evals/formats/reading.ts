@@ -81,19 +81,26 @@ export function parseTask(written: unknown, place: Place): Task {
   return parsed.data;
 }
 
+/** Some Mac programs end lines with a carriage return alone, and YAML would take the whole file for its first comment. */
+export function withoutLoneCr(text: string): string {
+  return text.replace(/\r(?!\n)/g, '\n');
+}
+
 /** The JSON value on each line that is not blank. */
 export function jsonLines(text: string, file: string): { value: unknown; place: Place }[] {
-  return text.split('\n').flatMap((source, index) => {
-    const place = { file, line: index + 1 };
-    try {
-      return source.trim() === '' ? [] : [{ value: JSON.parse(source.trim()) as unknown, place }];
-    } catch (error) {
-      throw new LoopfoldError({
-        code: 'bad-json-line',
-        message: `This line is not valid JSON: ${messageOf(error)}.`,
-        ...place,
-        nextStep: 'Correct or remove the line. Each line holds one whole JSON object.',
-      });
-    }
-  });
+  return withoutLoneCr(text)
+    .split('\n')
+    .flatMap((source, index) => {
+      const place = { file, line: index + 1 };
+      try {
+        return source.trim() === '' ? [] : [{ value: JSON.parse(source.trim()) as unknown, place }];
+      } catch (error) {
+        throw new LoopfoldError({
+          code: 'bad-json-line',
+          message: `This line is not valid JSON: ${messageOf(error)}.`,
+          ...place,
+          nextStep: 'Correct or remove the line. Each line holds one whole JSON object.',
+        });
+      }
+    });
 }

@@ -4,12 +4,12 @@ import { successorOf } from '../../changes/lineage';
 import { lineEndingOf, withLineEnding, withoutBom } from '../../text';
 import { isMergedAway } from '../routes';
 import type { Task } from '../task';
-import { normalKey } from './reading';
+import { normalKey, withoutLoneCr } from './reading';
 import { TASKS_VERSION } from './task-file';
 
 /** Edits go through the YAML document, so that comments and key order stay. */
 function editList(text: string | null, edit: (list: YAMLSeq, document: Document) => boolean | void): string {
-  const source = withoutBom(text ?? '');
+  const source = withoutLoneCr(withoutBom(text ?? ''));
   const document: Document = parseDocument(source.trim() === '' ? `version: ${TASKS_VERSION}\n` : source);
   const existing = isSeq(document.contents) ? document.contents : document.get('tasks');
   const list = isSeq(existing) ? existing : document.createNode([]);

@@ -55,6 +55,10 @@ describe.each([
     expect(readTasks(`\uFEFF${text.replaceAll('\n', '\r\n')}\r\n`, 'cases.txt')).toEqual(readTasks(text, 'cases.txt'));
   });
 
+  it('is read the same with carriage returns alone', () => {
+    expect(readTasks(text.replaceAll('\n', '\r'), 'cases.txt')).toEqual(readTasks(text, 'cases.txt'));
+  });
+
   it('gives tasks or a clear error wherever it is damaged', () => {
     const splice = fc.tuple(
       fc.nat(text.length),

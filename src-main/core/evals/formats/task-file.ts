@@ -5,7 +5,7 @@ import { isRecord } from '../../project/frontmatter';
 import { withoutBom } from '../../text';
 import type { Task } from '../task';
 import { csvSeparator, readCsv } from './csv';
-import { badTask, jsonLines, parseTask, withNormalKeys } from './reading';
+import { badTask, jsonLines, parseTask, withNormalKeys, withoutLoneCr } from './reading';
 import { readSkillEvals, readTriggers, type SkillHome } from './skill-evals';
 
 export const TASKS_VERSION = 1;
@@ -89,7 +89,7 @@ export function refuseRepeatedIds(entries: readonly { task: Task; file: string }
 
 /** Reads tasks in any of the formats, which are told apart by content and not by file name. */
 export function readTasks(text: string, file: string, skill?: SkillHome): Task[] {
-  const tasks = readAnyFormat(withoutBom(text), file, skill);
+  const tasks = readAnyFormat(withoutLoneCr(withoutBom(text)), file, skill);
   refuseRepeatedIds(tasks.map((task) => ({ task, file })));
   return tasks;
 }
