@@ -6,7 +6,7 @@ import { t } from '../ui/i18n';
 import { SCREEN_TABS } from './screens';
 
 function usePlanCommands(): Command[] {
-  const { steps } = useProject();
+  const { steps, canUndo, canRedo } = useProject();
   const step = useSelectedStep();
   const isRunning = useWorkspace((workspace) => workspace.progress !== null);
   const group = t('Plan');
@@ -23,8 +23,15 @@ function usePlanCommands(): Command[] {
       disabled: isRunning,
       run: () => askToRun(step),
     },
-    { id: 'plan.undo', group, title: t('Undo the last plan edit'), keys: 'mod+z', run: undo },
-    { id: 'plan.redo', group, title: t('Redo the last plan edit'), keys: ['mod+shift+z', 'mod+y'], run: redo },
+    { id: 'plan.undo', group, title: t('Undo the last plan edit'), keys: 'mod+z', disabled: !canUndo, run: undo },
+    {
+      id: 'plan.redo',
+      group,
+      title: t('Redo the last plan edit'),
+      keys: ['mod+shift+z', 'mod+y'],
+      disabled: !canRedo,
+      run: redo,
+    },
     { id: 'plan.earlier', group, title: t('Show the earlier variant'), keys: '[', ...neighbour(-1) },
     { id: 'plan.later', group, title: t('Show the later variant'), keys: ']', ...neighbour(1) },
     {
@@ -45,7 +52,8 @@ function usePlanCommands(): Command[] {
 }
 
 export function useFeatureCommands(): (Command | false)[] {
-  const { isSample } = useProject();
+  const { isSample, steps } = useProject();
+  const showsChecklist = useView((view) => view.showsChecklist);
   const group = t('Project');
   return [
     ...SCREEN_TABS.map(({ value, label, letter }, index) => ({
@@ -56,12 +64,19 @@ export function useFeatureCommands(): (Command | false)[] {
       run: () => showScreen(value),
     })),
     ...usePlanCommands(),
-    { id: 'project.servers', group, title: t('MCP servers and trust…'), run: () => openDialog({ kind: 'servers' }) },
+    { id: 'project.servers', group, title: t('Servers and trust…'), run: () => openDialog({ kind: 'servers' }) },
     isSample && {
       id: 'project.tour',
       group,
       title: t('Show the tour'),
       run: () => useView.setState({ showsTour: true }),
+    },
+    {
+      id: 'project.checklist',
+      group,
+      title: t('Show the checklist'),
+      disabled: showsChecklist || steps.some((step) => step.verdict),
+      run: () => useView.setState({ showsChecklist: true }),
     },
     { id: 'project.close', group, title: t('Close project'), run: closeProject },
   ];

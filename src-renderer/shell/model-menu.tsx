@@ -1,5 +1,6 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { chooseRunner, RUNNER_WORDS } from '../run/runner-field';
 import { api } from '../state/api';
 import { useQuery } from '../state/use-query';
 import { attempt, openDialog } from '../state/view';
@@ -19,9 +20,14 @@ export function ModelMenu(): ReactNode {
         label: model ?? t('As the project says'),
         onSelect: () => attempt(() => api.updateSettings({ model })),
       }));
+  const runnerItems = (useQuery('listRunners', []).data ?? []).map(({ name, isChosen }) => ({
+    label: t('Runner: {{name}}', { name: RUNNER_WORDS[name].label }),
+    disabled: isChosen,
+    onSelect: () => chooseRunner(name),
+  }));
   return (
-    <Menu items={items}>
-      <button type="button" className="row status-source" title={t('Choose the model')}>
+    <Menu items={[...items, 'separator', ...runnerItems]}>
+      <button type="button" className="row status-source" title={t('Choose the model or runner')}>
         {sourceLabel(source)} <ChevronDown />
       </button>
     </Menu>

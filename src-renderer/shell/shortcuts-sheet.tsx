@@ -7,7 +7,9 @@ import { Keys } from '../ui/keys';
 import { byGroup } from './rank-commands';
 
 export function ShortcutsSheet(): ReactNode {
-  const [commands] = useState(() => currentCommands().filter((command) => command.keys && command.title));
+  const [commands] = useState(() =>
+    currentCommands().filter((command) => command.keys && command.title && !(command.disabled && command.only)),
+  );
   return (
     <Dialog wide title={t('Keyboard shortcuts')} description={t('For this screen, and for the whole window.')}>
       <div className="shortcuts" tabIndex={0}>

@@ -20,7 +20,7 @@ function ProjectMenu(): ReactNode {
         { label: t('Open a folder…'), keys: 'mod+o', onSelect: chooseFolder },
         ...recent.filter((dir) => dir !== project.dir).map((dir) => ({ label: dir, onSelect: () => openFolder(dir) })),
         'separator',
-        { label: t('MCP servers and trust…'), onSelect: () => openDialog({ kind: 'servers' }) },
+        { label: t('Servers and trust…'), onSelect: () => openDialog({ kind: 'servers' }) },
         project.isSample && { label: t('Show the tour'), onSelect: () => useView.setState({ showsTour: true }) },
         project.isSample && { label: t('Discard my changes to the sample'), onSelect: () => openSample(true) },
         { label: t('Keyboard shortcuts'), keys: '?', onSelect: () => openDialog({ kind: 'shortcuts' }) },

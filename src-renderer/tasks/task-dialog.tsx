@@ -37,7 +37,7 @@ export function TaskDialog({ task = BLANK_TASK, replacing, isPrivate }: TaskDial
 
   async function save(): Promise<void> {
     const saved = fromForm(form);
-    await (isPrivate && !replacing ? api.savePrivateTask(saved) : api.saveTasks([saved], replacing));
+    await (isPrivate && !replacing ? api.saveReplays([saved]) : api.saveTasks([saved], replacing));
     await refresh();
     if (useView.getState().screen !== 'tasks')
       useView.setState({ notice: t('Saved {{id}}. It is on the Tasks screen.', { id: saved.id }) });

@@ -8,13 +8,19 @@ import { callsOf, draftGuard, type Demand } from './guard-draft';
 import { isReply, type Step } from './steps';
 import type { Shown } from './use-stepper';
 
-async function startGuard({ trace, taskId }: Shown, step: Step, steps: Step[], demand: Demand): Promise<void> {
+async function startGuard(
+  { trace, taskId, conversation }: Shown,
+  step: Step,
+  steps: Step[],
+  demand: Demand,
+): Promise<void> {
   const { tasks } = await api.getTasks();
   const from = tasks.find(({ task }) => task.id === taskId);
+  const [replay] = conversation === undefined ? [] : await api.draftReplays([conversation]);
   const takenIds = new Set(tasks.map(({ task }) => task.id));
   openDialog({
     kind: 'task',
-    task: draftGuard({ step, steps, trace, demand, from: from?.task, takenIds }),
+    task: draftGuard({ step, steps, trace, demand, from: from?.task ?? replay?.task, takenIds }),
     // Only what is in a shared task already is known to hold nobody's private words.
     isPrivate: !from || from.file === PRIVATE_TASKS_FILE,
   });

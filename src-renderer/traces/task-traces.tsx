@@ -6,12 +6,12 @@ import { useQuery } from '../state/use-query';
 import { openTrace, searchTraces, useView } from '../state/view';
 import { Badge, OUTCOMES, OutcomeBadge } from '../ui/badge';
 import { Button } from '../ui/controls';
+import { dollars, duration, modelLabel, sourceLabel } from '../ui/format';
 import { t } from '../ui/i18n';
 import { Keys } from '../ui/keys';
 import { Menu } from '../ui/menu';
 import { Pending } from '../ui/notes';
 import { LETTERS, type Side } from './align';
-import { RunFigures } from './run-figures';
 import { TracePair } from './trace-viewer';
 
 function score({ before, after }: TaskRow): string {
@@ -91,7 +91,11 @@ export function TaskTraces({ evaluation, tasks, task }: TaskTracesProps): ReactN
             <ChevronDown />
           </button>
         </Menu>
-        <RunFigures run={run} />
+        <OutcomeBadge outcome={run.passed ? 'pass' : 'fail'} />
+        <span className="secondary push" title={sourceLabel(run.source)}>
+          {duration(run.latencyMs)} · {dollars(run.costUsd)}
+          <span className="wide-only"> · {modelLabel(run.source)}</span>
+        </span>
       </header>
     );
   }

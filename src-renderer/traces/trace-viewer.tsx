@@ -143,8 +143,10 @@ interface TraceViewerProps extends Pick<Opening, 'live' | 'find'> {
   initialEvent?: number;
   /** The variant whose graph follows the step. The baseline, unless one is named. */
   variant?: string;
+  /** Its id among the traffic, from which a guard task gets its fixtures. */
+  conversation?: number;
 }
 
-export function TraceViewer({ trace, variant, initialEvent, live, find }: TraceViewerProps): ReactNode {
-  return <TracePair after={{ trace, variant }} opening={{ event: initialEvent, live, find }} />;
+export function TraceViewer({ trace, variant, conversation, initialEvent, live, find }: TraceViewerProps): ReactNode {
+  return <TracePair after={{ trace, variant, conversation }} opening={{ event: initialEvent, live, find }} />;
 }

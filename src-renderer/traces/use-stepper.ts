@@ -11,6 +11,8 @@ export interface Shown {
   trace: Trace;
   variant?: string;
   taskId?: string;
+  /** Its id among the traffic. */
+  conversation?: number;
   passed?: boolean;
   checks?: CheckResult[];
 }

@@ -1,19 +1,50 @@
-import type { TraceApi } from '../../api/trace-contract';
-import { parseTask } from '../../core/evals/formats/reading';
-import { withTasks } from '../../core/evals/formats/task-edits';
-import { refuseRepeatedIds } from '../../core/evals/formats/task-file';
-import { PRIVATE_TASKS_PATH } from '../workspace/task-files';
-import type { MethodContext } from './open-project';
+import type { RunRow, TraceApi } from '../../api/trace-contract';
+import { groupBy, unique } from '../../core/collections';
+import type { RunSummary } from '../../core/trace/summary';
+import { withWorker } from '../workers/store-worker';
+import type { Workspace } from '../workspace/workspace';
+import { standingsFor, type MethodContext } from './open-project';
 
-export function traceMethods({ current, events }: MethodContext): TraceApi {
+function describeRuns(workspace: Workspace): RunRow[] {
+  const { board } = standingsFor(workspace, workspace.newest);
+  const tasks = new Map(board.tasks.map((task) => [board.taskKey(task), task]));
+  const variants = groupBy(workspace.variants, (variant) => board.setupKey(variant));
+  const runs = workspace.store.allRuns();
+  const summaries = workspace.store.summariesOf(runs.map(({ id }) => id));
+  return runs.map((run) => {
+    const { id, at, origin } = run;
+    const summary = summaries.get(id) as RunSummary;
+    const task = tasks.get(run.task);
+    const fitting = variants.get(run.setup) ?? [];
+    const gradedAs =
+      workspace.variants.find((variant) => variant.id === origin.variant) ?? fitting[0] ?? workspace.newest;
+    const isStale = !task || fitting.length === 0 || Boolean(run.retired);
+    return {
+      id,
+      at,
+      taskId: task?.id ?? origin.taskId,
+      variants: isStale ? [origin.variant] : fitting.map((variant) => variant.id),
+      isStale,
+      source: origin.source,
+      passed: (task && board.score(gradedAs, task, run, summary)?.passed) ?? null,
+      errors: summary.toolCalls.filter(({ isError }) => isError).length + Number(summary.stop !== null),
+      latencyMs: summary.latencyMs,
+      costUsd: summary.costUsd,
+      uses: unique(summary.hops.map(([, to]) => to)),
+    };
+  });
+}
+
+export function traceMethods({ current }: MethodContext): TraceApi {
   return {
-    async savePrivateTask(draft) {
-      const { taskFiles, newest } = current().workspace;
-      const file = PRIVATE_TASKS_PATH;
-      const task = parseTask(draft, { file });
-      refuseRepeatedIds([...taskFiles.suite(newest.project), { task, file }]);
-      taskFiles.rewritePrivate((text) => withTasks(text, [task]));
-      events.changed();
+    async listRuns(typed = '') {
+      const { workspace } = current();
+      const rows = describeRuns(workspace);
+      const text = typed.trim();
+      if (!text || rows.length === 0) return rows;
+      const { runs } = await withWorker(workspace.dir, (run) => run('searchRuns', { text, limit: Infinity }));
+      const found = new Set(runs.map(({ id }) => id));
+      return rows.filter(({ id, taskId }) => found.has(id) || taskId.toLowerCase().includes(text.toLowerCase()));
     },
   };
 }
