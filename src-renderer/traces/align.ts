@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { isCall, isReply, type Step } from './steps';
+import { isCall, type Step } from './steps';
 
 export type Side = 'before' | 'after';
 
@@ -23,15 +23,19 @@ export function otherSide(side: Side): Side {
  * What a step is when the org chart is left out: a tool call is the same whoever makes it, and a subagent is the
  * skill that it was folded into. Null for a step that only leads to others.
  */
-export function landmarkOf({ event, depth }: Step): string | null {
+export function landmarkOf({ event, depth, isReply }: Step): string | null {
   if (event.kind === 'tool') return `tool ${event.name}`;
   if (isCall(event)) return `role ${event.name.replace(/^.*:|-skill(-\d+)?$/g, '')}`;
-  if (event.kind === 'model') return depth === 0 && isReply(event) ? 'reply' : null;
+  if (isReply) return 'reply';
   return depth === 0 && (event.kind === 'user' || event.kind === 'outcome') ? event.kind : null;
 }
 
 function kindOf({ event }: Step): string {
-  return isCall(event) ? `${event.kind} ${event.name}` : isReply(event) ? 'summary' : event.kind;
+  return isCall(event)
+    ? `${event.kind} ${event.name}`
+    : event.kind === 'model' && event.calls.length === 0
+      ? 'summary'
+      : event.kind;
 }
 
 /** Pairs steps with equal keys, in order. Lists that differ too much are matched a stretch at a time. */

@@ -87,10 +87,8 @@ function skippedRoles(rows: Row[]): Difference[] {
 }
 
 function firstUnlikeReply(rows: Row[]): Difference[] {
-  const textOf = (step?: Step): string => (step?.event.kind === 'model' ? step.event.text : '');
-  const row = rows.find(
-    ({ before, after }) => after && landmarkOf(after) === 'reply' && textOf(before) !== textOf(after),
-  );
+  const textOf = (step?: Step): string => (step && !isCall(step.event) ? step.event.text : '');
+  const row = rows.find(({ before, after }) => after?.isReply && textOf(before) !== textOf(after));
   return row ? [{ kind: 'reply', side: 'after', step: row.after! }] : [];
 }
 

@@ -5,7 +5,7 @@ import { attempt, openDialog } from '../state/view';
 import { t } from '../ui/i18n';
 import type { MenuItem } from '../ui/menu';
 import { callsOf, draftGuard, type Demand } from './guard-draft';
-import { isReply, type Step } from './steps';
+import type { Step } from './steps';
 import type { Shown } from './use-stepper';
 
 async function startGuard(
@@ -32,7 +32,7 @@ export function guardActions(run: Shown, step: Step, steps: Step[]): (MenuItem &
   const start = (demand: Demand) => () => attempt(() => startGuard(run, step, steps, demand));
   const labels = names
     ? [t('Guard task: must use {{names}}', { names }), t('Guard task: must never use {{names}}', { names })]
-    : isReply(step.event)
+    : step.isReply
       ? [t('Guard task: must say this'), t('Guard task: must never say this')]
       : [t('Guard task from this conversation')];
   return labels.map((label, index) => ({

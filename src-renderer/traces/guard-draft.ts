@@ -1,7 +1,7 @@
 import { shortToolName } from '../../src-main/api/trace-context';
 import type { Checks, Task } from '../../src-main/core/evals/task';
 import type { Trace } from '../../src-main/core/trace/events';
-import { isCall, isReply, ownerOf, type CallEvent, type Step } from './steps';
+import { isCall, ownerOf, type CallEvent, type Step } from './steps';
 
 /** Whether what a step did must happen, or must never. */
 export type Demand = 'always' | 'never';
@@ -38,7 +38,7 @@ function checksFor(step: Step, steps: Step[], demand: Demand, known: Checks): Ch
   const calls = callsOf(step, steps);
   const { event } = step;
   let checks = calls.reduce((sofar, call) => withCall(sofar, call, demand), known);
-  if (calls.length === 0 && event.kind === 'model' && isReply(event)) {
+  if (step.isReply && !isCall(event)) {
     const kind = demand === 'always' ? 'answer_contains' : 'answer_lacks';
     checks = {
       ...checks,

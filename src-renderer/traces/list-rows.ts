@@ -1,5 +1,6 @@
 import type { ConversationQuery, ConversationRow, RunRow } from '../../src-main/api/contract';
 import type { TraceFilter } from '../state/view';
+import { t } from '../ui/i18n';
 
 /** A run or a conversation, as the list of all traces shows it. */
 export interface ListRow {
@@ -10,7 +11,7 @@ export interface ListRow {
   title: string;
   at: string;
   errors: number;
-  durationMs: number | null;
+  durationMs: number;
   costUsd: number | null;
   /** Its subagents and skills. */
   route: string[];
@@ -77,7 +78,7 @@ export function conversationRows(conversations: ConversationRow[]): ListRow[] {
   return conversations.map(({ id, title, startedAt, errors, durationMs, costUsd, agents, skills }) => ({
     key: `conversation ${id}`,
     id,
-    title,
+    title: title || t('Conversation {{id}}', { id }),
     at: startedAt,
     errors,
     durationMs,

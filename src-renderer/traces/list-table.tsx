@@ -62,7 +62,7 @@ const Cells = memo(function Cells({ row, isPinned }: { row: ListRow; isPinned: b
         {run && modelLabel(run.source)}
       </span>
       <span role="gridcell" className="figure">
-        {durationMs === null ? t('unknown') : duration(durationMs)}
+        {duration(durationMs)}
       </span>
       <span role="gridcell" className="figure">
         {dollars(costUsd)}

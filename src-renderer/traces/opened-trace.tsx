@@ -30,7 +30,7 @@ function Heading({ row, letter }: { row: ListRow; letter: string | undefined }):
   const { run, title, durationMs, costUsd, at } = row;
   const figures = [
     useVariantTitle(row),
-    durationMs !== null && duration(durationMs),
+    duration(durationMs),
     costUsd !== null && dollars(costUsd),
     run && modelLabel(run.source),
     age(at),

@@ -24,7 +24,7 @@ function briefArguments({ input }: ToolEvent): string {
     .join(', ');
 }
 
-function wordsOf({ event, depth }: Pick<Step, 'event' | 'depth'>): [name: string, note: string] {
+function wordsOf({ event, isReply }: Step): [name: string, note: string] {
   switch (event.kind) {
     case 'user':
       return [event.playedBy ? t('User, played by a model') : t('User'), event.text];
@@ -39,9 +39,11 @@ function wordsOf({ event, depth }: Pick<Step, 'event' | 'depth'>): [name: string
     case 'model': {
       const names = event.calls.map((call) => shortToolName(call.name)).join(', ');
       if (names) return [t('Model'), t('asks for {{names}}', { names })];
-      const name = event.sentBack ? t('Reply, sent back') : depth > 0 ? t('Model') : t('Reply');
+      const name = event.sentBack ? t('Reply, sent back') : isReply ? t('Reply') : t('Model');
       return [name, `“${event.text.slice(0, LONGEST_NOTE)}”`];
     }
+    case 'reply':
+      return [t('Reply'), `“${event.text.slice(0, LONGEST_NOTE)}”`];
     case 'plan':
       return [
         event.revision > 1 ? t('Plan, revision {{revision}}', { revision: event.revision }) : t('Plan'),
@@ -65,7 +67,7 @@ function wordsOf({ event, depth }: Pick<Step, 'event' | 'depth'>): [name: string
   }
 }
 
-export function describeStep(step: Pick<Step, 'event' | 'depth'>): { name: string; note: string } {
+export function describeStep(step: Step): { name: string; note: string } {
   const [name, note] = wordsOf(step);
   return { name, note: note.slice(0, LONGEST_NOTE) };
 }

@@ -12,14 +12,12 @@ export interface Step {
   number: number;
   /** How many of the steps that follow happened inside it. */
   inside: number;
+  /** It is what the user was told. */
+  isReply: boolean;
 }
 
 export function isCall(event: TraceEvent): event is CallEvent {
   return event.kind === 'tool' || event.kind === 'agent' || event.kind === 'skill';
-}
-
-export function isReply(event: TraceEvent): boolean {
-  return event.kind === 'model' && event.calls.length === 0;
 }
 
 export function wentWrong(event: TraceEvent): boolean {
@@ -33,10 +31,21 @@ export function toSteps(events: TraceEvent[]): Step[] {
     if (!children.has(event.parent)) children.set(event.parent, []);
     children.get(event.parent)!.push(event);
   }
+  // Another runner records its replies apart from its model calls.
+  const hasReplyEvents = events.some((event) => event.kind === 'reply');
   const steps: Step[] = [];
   const visit = (parent: Step | undefined): void => {
     for (const event of children.get(parent?.event.id ?? null) ?? []) {
-      const step = { event, parent, depth: parent ? parent.depth + 1 : 0, number: steps.length + 1, inside: 0 };
+      const isAnswer = !parent && event.kind === 'model' && event.calls.length === 0 && !event.sentBack;
+      const isReply = hasReplyEvents ? event.kind === 'reply' : isAnswer;
+      const step = {
+        event,
+        isReply,
+        parent,
+        depth: parent ? parent.depth + 1 : 0,
+        number: steps.length + 1,
+        inside: 0,
+      };
       steps.push(step);
       visit(step);
       step.inside = steps.length - step.number;

@@ -57,14 +57,6 @@ export function TaskTraces({ evaluation, tasks, task }: TaskTracesProps): ReactN
       keys: 'shift+n',
       run: () => goToFailure(-1),
     },
-    {
-      id: 'trace.search',
-      group: t('Trace'),
-      title: t('All traces'),
-      keys: '/',
-      only: 'keys',
-      run: () => searchTraces(),
-    },
     ...tasks.map(({ id }) => ({
       id: `trace.task.${id}`,
       group: t('Trace'),

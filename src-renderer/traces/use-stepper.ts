@@ -97,9 +97,7 @@ export function useStepper(before: Shown | undefined, after: Shown, opening: Ope
       own.find(({ event }) => event.id === opening.event) ??
       findSteps(own, opening.find ?? '')[0] ??
       (differences[0] && (deedAt(differences[0], side) ?? own.at(-1))) ??
-      (hasFailed
-        ? (own.find(({ event }) => wentWrong(event)) ?? own.findLast((step) => landmarkOf(step) === 'reply'))
-        : undefined) ??
+      (hasFailed ? (own.find(({ event }) => wentWrong(event)) ?? own.findLast((step) => step.isReply)) : undefined) ??
       own[0]
     );
   }

@@ -194,6 +194,7 @@ export type TraceEvent =
   | AgentEvent
   | SkillEvent
   | StopEvent
+  | ReplyEvent
   | PlanEvent
   | QuestionEvent
   | ApprovalEvent

@@ -9,6 +9,7 @@ import { answerCalls, sendEvent } from './calls';
 import { createDesktopApi } from './desktop-api';
 import { findKeychain } from './keychain';
 import { parseLaunch } from './launch';
+import { adoptUserPath } from './user-path';
 import { createWindow } from './window';
 
 const buildDir = fileURLToPath(new URL('..', import.meta.url));
@@ -18,6 +19,7 @@ async function start(): Promise<void> {
   serveApp(join(buildDir, 'renderer'));
   const window = createWindow(buildDir, resourcesDir);
 
+  if (app.isPackaged) await adoptUserPath(join(process.resourcesPath, 'bin'));
   const { close, ...engine } = createEngine({
     events: eventsTo((event) => sendEvent(window, event)),
     resourcesDir,
