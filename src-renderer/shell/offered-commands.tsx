@@ -12,5 +12,9 @@ function Offer({ hook }: { hook: CommandsHook }): ReactNode {
 }
 
 export function FeatureCommands(): ReactNode {
-  return Object.entries(HOOKS).map(([path, hook]) => <Offer key={path} hook={hook} />);
+  // The last to mount is listed first, and that is the place for the screens and the plan.
+  const isOwn = ([path]: [string, unknown]): number => Number(path.startsWith('./'));
+  return Object.entries(HOOKS)
+    .toSorted((left, right) => isOwn(left) - isOwn(right))
+    .map(([path, hook]) => <Offer key={path} hook={hook} />);
 }

@@ -88,7 +88,8 @@ function TaskList({ tasks }: { tasks: TaskEntry[] }): ReactNode {
     <section className="card task-list" aria-label={t('Task list')}>
       <header className="bar">
         <h3>{t('Tasks')}</h3>
-        <span className="secondary grow">{tasks.length}</span>
+        <span className="secondary">{tasks.length}</span>
+        <span className="push" />
         <SearchField
           command={{ id: 'tasks.filter', group: t('Tasks'), keys: '/' }}
           label={t('Filter tasks')}

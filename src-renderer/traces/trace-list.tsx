@@ -1,6 +1,6 @@
 import './trace-list.css';
 import { ArrowLeft, Pin, PinOff } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useCommands } from '../state/commands';
 import { useQuery } from '../state/use-query';
 import { searchTraces, useView, type TraceFilter } from '../state/view';
@@ -19,6 +19,9 @@ import { OpenedTrace } from './opened-trace';
 const MOST_CONVERSATIONS = 5000;
 const PAGE = 20;
 
+/** Coming back to the screen must not put the focus in a field, where the shortcuts are silent. */
+const shownBefore = new WeakSet<TraceFilter>();
+
 function leave(): void {
   useView.setState({ traceFilter: null });
 }
@@ -29,6 +32,8 @@ function focusTable(): void {
 
 /** Runs and traffic in one table. Any trace can be pinned, to open others beside it. */
 export function TraceList({ filter }: { filter: TraceFilter }): ReactNode {
+  useEffect(() => void shownBefore.add(filter), [filter]);
+  const isFiltered = Object.values(filter).some(Boolean);
   const text = useSettled(filter.text ?? '');
   const query = conversationQuery({ ...filter, text });
   const runs = useQuery('listRuns', [text]);
@@ -101,7 +106,7 @@ export function TraceList({ filter }: { filter: TraceFilter }): ReactNode {
 
   function body(): ReactNode {
     if (problem || (isSearching && rows.length === 0)) return <Pending problem={problem} />;
-    if (rows.length === 0 && !Object.values(filter).some(Boolean)) return <NoTraces />;
+    if (rows.length === 0 && !isFiltered) return <NoTraces />;
     if (rows.length === 0)
       return (
         <Empty title={t('No trace matches')} text={t('Try fewer words, or fewer filters.')}>
@@ -133,7 +138,7 @@ export function TraceList({ filter }: { filter: TraceFilter }): ReactNode {
         <h2>{t('All traces')}</h2>
         <SearchField
           command={{ id: 'list.search', group, keys: ['/', 'mod+f'] }}
-          autoFocus={currentKey === undefined}
+          autoFocus={!isFiltered && !shownBefore.has(filter)}
           label={t('Search runs and traffic')}
           value={filter.text ?? ''}
           onChange={(typed) => searchTraces({ ...filter, text: typed })}

@@ -187,6 +187,12 @@ export interface OutcomeEvent extends Span {
   text: string;
 }
 
+/** What another runtime told the user. In a trace that has these, no model event counts as a reply. */
+export interface ReplyEvent extends Span {
+  kind: 'reply';
+  text: string;
+}
+
 export type TraceEvent =
   | UserEvent
   | ModelEvent
