@@ -8,6 +8,7 @@ import { type CallStep, type Context, isCall, type Recording, type Step } from '
 /** Holds a nested loop that no call asked for, such as one that Claude Code runs to compact the conversation. */
 export const SIDE_LOOP = '(side loop)';
 const DEEPEST_LOOP = 50;
+const TOOL_OF = { agent: 'Agent', skill: 'Skill' };
 const READING_VERB =
   /^(get|list|search|read|find|fetch|look|lookup|query|check|describe|show|view|count|track|retrieve|resolve|inspect|diagnose|calculate|estimate|status)$/;
 const WRITING_VERB =
@@ -123,34 +124,22 @@ export function traceOf(recording: Recording): Trace {
   const ids = new Map(ordered.map(({ step }, id) => [step.key, id]));
   const asked = groupBy(steps.filter(isCall), ({ by }) => by);
   const origin = ordered[0]?.start ?? 0;
-  const events = ordered.map(({ step, parent, start, end }, id): TraceEvent => {
-    const span = { id, parent: parent && (ids.get(parent.key) ?? null), start: start - origin, end: end - origin };
-    if (step.kind === 'user') return { kind: 'user', ...span, text: step.text };
+  // Fields are named one by one, since spreading them is slow enough to show in a large import.
+  const events = ordered.map((entry, id): TraceEvent => {
+    const { step } = entry;
+    const [parent, start, end] = [entry.parent && (ids.get(entry.parent.key) ?? null), entry.start - origin, entry.end - origin];
+    if (step.kind === 'user') return { kind: 'user', id, parent, start, end, text: step.text };
     if (step.kind === 'model') {
       const { model, text, stopReason, usage } = step;
-      const calls = (asked.get(step.key) ?? []).map(({ kind, name, input }) => ({
-        name: { tool: name, agent: 'Agent', skill: 'Skill' }[kind],
-        input,
-      }));
+      const calls = (asked.get(step.key) ?? []).map(({ kind, name, input }) => ({ name: kind === 'tool' ? name : TOOL_OF[kind], input }));
       const costUsd = model === '<synthetic>' ? 0 : costOf(model, usage);
-      return { kind: 'model', ...span, model, text, calls, stopReason, usage, costUsd, waitedMs: 0, context: null };
+      return { kind: 'model', id, parent, start, end, model, text, calls, stopReason, usage, costUsd, waitedMs: 0, context: null };
     }
     const { kind, name, input, isError } = step;
-    const call = {
-      ...span,
-      name,
-      input,
-      result: resultOf(step, children.get(step) ?? []),
-      isError,
-      requestedBy: ids.get(step.by ?? '') ?? id,
-    };
-    if (kind !== 'tool') return { kind, ...call };
-    return {
-      kind,
-      ...call,
-      isAction: isAction(name),
-      source: step.result === null && name !== SIDE_LOOP ? 'unavailable' : 'live',
-    };
+    const [result, requestedBy] = [resultOf(step, children.get(step) ?? []), ids.get(step.by ?? '') ?? id];
+    if (kind !== 'tool') return { kind, id, parent, start, end, name, input, result, isError, requestedBy };
+    const source = step.result === null && name !== SIDE_LOOP ? 'unavailable' : 'live';
+    return { kind, id, parent, start, end, name, input, result, isError, requestedBy, isAction: isAction(name), source };
   });
   return { startedAt: new Date(origin).toISOString(), events };
 }

@@ -51,7 +51,7 @@ function startLog(database: Connection): void {
   // Of two processes that switch at once, SQLite turns one away without waiting.
   for (const deadline = Date.now() + LONGEST_WAIT_MS; ;) {
     try {
-      database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+      database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 33554432');
       return;
     } catch (error) {
       if (!/locked/.test(messageOf(error)) || Date.now() > deadline) throw error;

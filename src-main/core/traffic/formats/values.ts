@@ -39,5 +39,6 @@ export function validTime(milliseconds: number): number | undefined {
 export function isoTimeOf(value: unknown): number | undefined {
   const text = textOf(value)?.trim();
   if (!text || !/^\d{4}-\d\d-\d\d/.test(text)) return undefined;
-  return validTime(Date.parse(/:\d\d(\.\d+)?$/.test(text) && !/[+-]\d\d:\d\d$/.test(text) ? `${text}Z` : text));
+  const lacksZone = !text.endsWith('Z') && /[T ]\d\d:\d\d(:[\d.]+)?$/.test(text);
+return validTime(Date.parse(lacksZone ? `${text}Z` : text));
 }
