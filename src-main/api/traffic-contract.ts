@@ -85,6 +85,12 @@ export interface ConversationRow extends ConversationFigures {
   id: number;
 }
 
+export interface ConversationPage {
+  total: number;
+  offset: number;
+  conversations: ConversationRow[];
+}
+
 export interface ConversationView extends ConversationRow {
   trace: Trace;
 }
@@ -113,7 +119,7 @@ export interface TrafficApi {
   importTraffic(paths: string[]): Promise<ImportOutcome>;
   cancelImport(): Promise<void>;
   /** Newest first. */
-  listConversations(query?: ConversationQuery): Promise<{ total: number; conversations: ConversationRow[] }>;
+  listConversations(query?: ConversationQuery): Promise<ConversationPage>;
   getConversation(id: number): Promise<ConversationView>;
 
   /** Tasks for review. Saves nothing. A draft has no turns where its trace holds none. */

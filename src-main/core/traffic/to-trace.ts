@@ -127,19 +127,53 @@ export function traceOf(recording: Recording): Trace {
   // Fields are named one by one, since spreading them is slow enough to show in a large import.
   const events = ordered.map((entry, id): TraceEvent => {
     const { step } = entry;
-    const [parent, start, end] = [entry.parent && (ids.get(entry.parent.key) ?? null), entry.start - origin, entry.end - origin];
+    const [parent, start, end] = [
+      entry.parent && (ids.get(entry.parent.key) ?? null),
+      entry.start - origin,
+      entry.end - origin,
+    ];
     if (step.kind === 'user') return { kind: 'user', id, parent, start, end, text: step.text };
     if (step.kind === 'model') {
       const { model, text, stopReason, usage } = step;
-      const calls = (asked.get(step.key) ?? []).map(({ kind, name, input }) => ({ name: kind === 'tool' ? name : TOOL_OF[kind], input }));
+      const calls = (asked.get(step.key) ?? []).map(({ kind, name, input }) => ({
+        name: kind === 'tool' ? name : TOOL_OF[kind],
+        input,
+      }));
       const costUsd = model === '<synthetic>' ? 0 : costOf(model, usage);
-      return { kind: 'model', id, parent, start, end, model, text, calls, stopReason, usage, costUsd, waitedMs: 0, context: null };
+      return {
+        kind: 'model',
+        id,
+        parent,
+        start,
+        end,
+        model,
+        text,
+        calls,
+        stopReason,
+        usage,
+        costUsd,
+        waitedMs: 0,
+        context: null,
+      };
     }
     const { kind, name, input, isError } = step;
     const [result, requestedBy] = [resultOf(step, children.get(step) ?? []), ids.get(step.by ?? '') ?? id];
     if (kind !== 'tool') return { kind, id, parent, start, end, name, input, result, isError, requestedBy };
     const source = step.result === null && name !== SIDE_LOOP ? 'unavailable' : 'live';
-    return { kind, id, parent, start, end, name, input, result, isError, requestedBy, isAction: isAction(name), source };
+    return {
+      kind,
+      id,
+      parent,
+      start,
+      end,
+      name,
+      input,
+      result,
+      isError,
+      requestedBy,
+      isAction: isAction(name),
+      source,
+    };
   });
   return { startedAt: new Date(origin).toISOString(), events };
 }

@@ -1,4 +1,4 @@
-import type { ConversationQuery, ConversationRow } from '../../api/contract';
+import type { ConversationPage, ConversationQuery, ConversationRow } from '../../api/contract';
 import { LoopfoldError } from '../../core/problem';
 import { label } from '../../core/traffic/figures';
 import type { Recording } from '../../core/traffic/recording';
@@ -11,7 +11,7 @@ const DETAIL_TABLES = ['conversation_facts', 'conversation_texts', 'recordings',
 export function listConversations(
   store: StoreFile,
   { text = '', agent, skill, tool, chain, hasError, offset = 0, limit = 100 }: ConversationQuery,
-): { total: number; conversations: ConversationRow[] } {
+): ConversationPage {
   const labels = [
     agent && label('agent', agent),
     skill && label('skill', skill),
@@ -30,7 +30,7 @@ export function listConversations(
   const query = `SELECT json_group_array(id) AS json FROM (
     SELECT id FROM ${tables} WHERE ${conditions.join(' AND ')} ORDER BY started DESC)`;
   const [ids = []] = store.selectJson<number[]>(query, ...labels, ...words);
-  return { total: ids.length, conversations: conversationRows(store, ids.slice(offset, offset + limit)) };
+  return { total: ids.length, offset, conversations: conversationRows(store, ids.slice(offset, offset + limit)) };
 }
 
 /** In the order of the ids. */

@@ -63,9 +63,9 @@ export class ClaudeSession {
       const final = answer?.result === null ? (this.notices.get(call.key) ?? answer) : answer;
       if (!final) continue;
       call.result = final.result;
-call.isError = final.isError;
-call.end = final.end;
-call.runs = answer?.runs;
+      call.isError = final.isError;
+      call.end = final.end;
+      call.runs = answer?.runs;
       if (call.isUntimed && final.durationMs && final.end >= final.durationMs)
         call.start = final.end - final.durationMs;
     }
@@ -113,7 +113,20 @@ call.runs = answer?.runs;
       if (text && !step.text.includes(text)) step.text = step.text ? `${step.text}\n${text}` : text;
       if (block.type !== 'tool_use' || !id || this.calls.has(id)) continue;
       const { kind, name, input } = calleeOf(block);
-const call: CallStep = { kind, key: id, context, start: end, end, isUntimed, name, input, result: null, isError: false, by: key, runs: undefined };
+      const call: CallStep = {
+        kind,
+        key: id,
+        context,
+        start: end,
+        end,
+        isUntimed,
+        name,
+        input,
+        result: null,
+        isError: false,
+        by: key,
+        runs: undefined,
+      };
       this.calls.set(id, call);
       this.recording.steps.push(call);
     }

@@ -40,5 +40,5 @@ export function isoTimeOf(value: unknown): number | undefined {
   const text = textOf(value)?.trim();
   if (!text || !/^\d{4}-\d\d-\d\d/.test(text)) return undefined;
   const lacksZone = !text.endsWith('Z') && /[T ]\d\d:\d\d(:[\d.]+)?$/.test(text);
-return validTime(Date.parse(lacksZone ? `${text}Z` : text));
+  return validTime(Date.parse(lacksZone ? `${text}Z` : text));
 }
