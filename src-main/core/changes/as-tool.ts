@@ -75,6 +75,11 @@ export function asTool(project: Project, change: ChangeOf<'as-tool'>): ChangeRes
       evidence,
     },
   ];
+  if (agent.handoff) {
+    const message =
+      'It no longer talks to the user. Its caller keeps the conversation, and has to ask for what is missing.';
+    boundary.unshift({ id: 'handoff', status: 'changed', title: 'Took over the conversation', message, evidence });
+  }
   const edits = draft.edits();
   return {
     title: `Call ${agent.name} as a tool`,

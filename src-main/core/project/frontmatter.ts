@@ -1,4 +1,4 @@
-import { parseDocument } from 'yaml';
+import { parseYaml } from './yaml-text';
 
 export interface FieldSpan {
   /** Zero-based lines of the file: the key's own, and the one after its value. */
@@ -28,16 +28,10 @@ export function splitLines(text: string): string[] {
 }
 
 function parseStrictly(source: string): { fields: Record<string, unknown> } | { message: string; line: number } {
-  const document = parseDocument(source, { uniqueKeys: false, logLevel: 'silent' });
-  const [error] = document.errors;
-  if (error) return { message: error.message.replace(/ at line [\s\S]*/, ''), line: error.linePos?.[0].line ?? 1 };
-  try {
-    const value: unknown = document.toJS({ maxAliasCount: 100 }) ?? {};
-    if (typeof value === 'object' && !Array.isArray(value)) return { fields: value as Record<string, unknown> };
-    return { message: 'Expected lines of the form key: value', line: 1 };
-  } catch {
-    return { message: 'A YAML alias is undefined or expands more than 100 times', line: 1 };
-  }
+  const parsed = parseYaml(source);
+  if (!('value' in parsed)) return parsed;
+  const fields = parsed.value ?? {};
+  return isRecord(fields) ? { fields } : { message: 'Expected lines of the form key: value', line: 1 };
 }
 
 function findSpans(lines: string[], isValid: boolean): Map<string, FieldSpan> {
@@ -108,7 +102,7 @@ export function textField(value: unknown): string | null {
 /** A list, or a string split at commas and spaces outside parentheses: `Agent(a, b), Read`. */
 export function listField(value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => textField(item) ?? []);
-  return textField(value)?.match(/(?:[^\s,;，、()]|\((?:[^()]|\([^()]*\))*\))+/g) ?? [];
+  return textField(value)?.match(/(?:[^\s,;，；、()]|\((?:[^()]|\([^()]*\))*\))+/g) ?? [];
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -6,7 +6,7 @@ import type { FileTree, TreeFile } from '../../core/project/tree';
 import { type IgnoreScope, isIgnoredBy, outerScopes, scopeOf } from './git-ignore';
 import { MEBIBYTE, readText } from './read-text';
 
-const LIMITS = { files: 200_000, depth: 64, textBytes: 8 * MEBIBYTE };
+export const SCAN_LIMITS = { files: 200_000, depth: 64, textBytes: 8 * MEBIBYTE };
 const NEVER_ENTERED = /(^|\/)(\.git|\.loopfold|node_modules|\.claude\/worktrees)$/;
 /** What defines a project counts even where git ignores it. */
 const DEFINITION =
@@ -47,7 +47,7 @@ export class DiskFile implements TreeFile {
     if (this.content) return this.content;
     try {
       this.stamp = this.stampNow();
-      this.content = { text: readText(this.absolute, LIMITS.textBytes) };
+      this.content = { text: readText(this.absolute, SCAN_LIMITS.textBytes) };
     } catch (error) {
       this.content = {
         text: undefined,
@@ -84,7 +84,7 @@ function isSameMap<Value>(first: ReadonlyMap<string, Value>, second: ReadonlyMap
 }
 
 /** Lists a project's files. It runs nothing and writes nothing. What is unchanged since `previous` is kept, with all that was derived from it. */
-export function scanFolder(dir: string, previous?: FileTree): FileTree {
+export function scanFolder(dir: string, previous?: FileTree, limits = SCAN_LIMITS): FileTree {
   const root = resolveFolder(dir);
   const files = new Map<string, TreeFile>();
   const links = new Map<string, string | null>();
@@ -134,7 +134,7 @@ export function scanFolder(dir: string, previous?: FileTree): FileTree {
   };
 
   function enter(folder: Place): void {
-    if (folder.above.length > LIMITS.depth) refuse(`is nested more than ${LIMITS.depth} levels deep`);
+    if (folder.above.length > limits.depth) refuse(`is nested more than ${limits.depth} levels deep`);
     const entries = list(folder);
     const hasRules = entries.some(({ name }) => name === '.gitignore');
     const scopes = hasRules ? [...folder.scopes, ...scopeOf(folder.absolute)] : folder.scopes;
@@ -148,7 +148,7 @@ export function scanFolder(dir: string, previous?: FileTree): FileTree {
       if (entry.isSymbolicLink()) followLink({ path, absolute, scopes, ignored, above });
       else if (entry.isDirectory()) enter({ path, absolute, scopes, ignored, above });
       else if (entry.isFile()) add(path, absolute, ignored);
-      if (files.size > LIMITS.files) refuse(`holds more than ${LIMITS.files.toLocaleString('en')} files`);
+      if (files.size + links.size > limits.files) refuse(`holds more than ${limits.files.toLocaleString('en')} files`);
     }
   }
 

@@ -195,6 +195,10 @@ function* contextLines({ before, agent, skill, calls }: Folded): Generator<Bound
     message: `The skill sees the whole conversation, not a handoff summary. Once it loads, the main loop carries about ${estimateTokens(skill.body)} tokens of instructions and every tool result.`,
     evidence,
   };
+  if (agent.handoff) {
+    const message = 'The main loop now stays in the conversation, and talks to the user while it follows the skill.';
+    yield { id: 'handoff', status: 'changed', title: 'Took over the conversation', message, evidence };
+  }
   if (isReviewer(agent)) {
     const message =
       'It judged work that it had not seen being done. Now the context that did the work also reviews it.';

@@ -127,6 +127,11 @@ export function* mergeLines(merged: Merged): Generator<BoundaryLine> {
     message: `One context now carries about ${estimateTokens(agent.body)} tokens of instructions, with ${plural(sharedPassages, 'shared passage')} stated once. No handoff lies between the members.`,
     evidence,
   };
+  const reporters = members.filter(({ handoff }) => !handoff).map(({ name }) => name);
+  if (agent.handoff && reporters.length > 0) {
+    const message = `The merged agent takes over the conversation, also for the work of ${listNames(reporters)}.`;
+    yield { id: 'handoff', status: 'changed', title: 'Only some members talked to the user', message, evidence };
+  }
   for (const key of disputed) {
     const outcome =
       agent.fields[key] === undefined ? 'has none' : `has \`${JSON.stringify(agent.fields[key])}\` for all of its work`;

@@ -14,7 +14,7 @@ interface Listing {
   entry: Record<string, unknown>;
 }
 
-function listingsOf({ tree, plugins }: Project): Listing[] {
+export function listingsOf({ tree, plugins }: Project): Listing[] {
   const manifests = plugins.flatMap(({ manifestPath: path, root }) =>
     path ? [{ path, at: [], root, entry: readJsonObject(tree, path) }] : [],
   );

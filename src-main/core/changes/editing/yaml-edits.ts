@@ -36,9 +36,17 @@ function setInMap(text: string, source: Document, map: YAMLMap, path: string[], 
   const written = fragment.get(key, true);
   if (isCollection(written) && isCollection(pair?.value) && pair.value.items.length > 0) written.flow = pair.value.flow;
   const indent = text.slice(lineStart(start), start).replace('\uFEFF', '');
-  const lines = fragment.toString({ lineWidth: 0, flowCollectionPadding: false }).trimEnd();
-  const rendered = withLineEnding(lines.replaceAll('\n', `\n${indent}`), lineEndingOf(text));
-  if (pair) return text.slice(0, start) + rendered + text.slice(endOf(pair));
+  const style = { lineWidth: 0, flowCollectionPadding: false };
+  // A block that keeps its last blank lines would also take in those that follow it.
+  const blockQuote = !/[|>]\d?\+$/m.test(fragment.toString(style));
+  const lines = fragment.toString({ ...style, blockQuote }).replace(/\n$/, '');
+  const newLine = lineEndingOf(text) + indent;
+  const rendered = lines.replaceAll('\n', newLine);
+  if (pair) {
+    const [trailing = '', comment] = /^[ \t]*(#.*)?/.exec(text.slice(endOf(pair))) ?? [];
+    const replaced = !lines.includes('\n') ? rendered + trailing : comment ? comment + newLine + rendered : rendered;
+    return text.slice(0, start) + replaced + text.slice(endOf(pair) + trailing.length);
+  }
   const end = lineEnd(endOf(map.items.at(-1) as Pair));
   const gap = text[end - 1] === '\n' ? '' : lineEndingOf(text);
   return text.slice(0, end) + gap + indent + rendered + lineEndingOf(text) + text.slice(end);
