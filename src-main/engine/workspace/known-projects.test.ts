@@ -73,7 +73,7 @@ describe('the quirks', () => {
   });
 
   it.each(quirks)('finds the edges and faults of %s', (path, quirk) => {
-    expect(reached(path, 'calls')).toEqual([...(quirk.calls ?? [])].sort());
+    expect(reached(path, 'calls')).toEqual([...((quirk.calls ?? []) as string[])].sort());
     expect(reached(path, 'mentions')).toEqual(expect.arrayContaining(quirk.mentions ?? []));
     expect(reached(path, 'uses')).toEqual(quirk.mcpServersUsed ?? []);
     const codes = loadReport(project).flatMap((finding) => (finding.path === path ? finding.code : []));
