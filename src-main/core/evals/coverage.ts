@@ -56,8 +56,9 @@ function isGuardedBy(variant: Variant, line: BoundaryLine, task: Task): boolean 
   );
 }
 
-/** Sets of subagents that work together: one that calls another, and those that one command or skill calls. */
-function declaredChains({ project }: Variant): NodeId[][] {
+/** Sets of subagents that work together: those seen so in traffic, a caller with its callee, and all that one skill calls. */
+function chainsOf(variant: Variant, seen: readonly string[][]): NodeId[][] {
+  const { project } = variant;
   const calls = edgesOf(project).filter(
     ({ kind, from, to }) => kind === 'calls' && from !== MAIN_NODE && to !== MAIN_NODE,
   );
@@ -65,15 +66,23 @@ function declaredChains({ project }: Variant): NodeId[][] {
   const scripted = unique(calls.map(({ from }) => from).filter((from) => !from.startsWith('agent:'))).map((from) =>
     calls.filter((edge) => edge.from === from).map(({ to }) => to),
   );
+  const observed = seen.map((names) => unique(names.map((name) => routeTarget(variant, 'agent', name))));
   return [
     ...new Map(
-      [...pairs, ...scripted].filter(({ length }) => length > 1).map((chain) => [chain.toSorted().join(), chain]),
+      [...observed, ...pairs, ...scripted]
+        .filter(({ length }) => length > 1)
+        .map((chain) => [chain.toSorted().join(), chain]),
     ).values(),
   ];
 }
 
 /** The boundary lines, subagents, skills and chains that no task exercises. */
-export function coverageGaps(variant: Variant, tasks: readonly Task[], sides: readonly SideRuns[]): CoverageGap[] {
+export function coverageGaps(
+  variant: Variant,
+  tasks: readonly Task[],
+  sides: readonly SideRuns[],
+  seenChains: readonly string[][],
+): CoverageGap[] {
   const reach = [...reachOf(variant, tasks, sides).values()];
   const isCovered = (nodes: NodeId[]): boolean => reach.some((reached) => nodes.every((node) => reached.has(node)));
   const drafter = new Drafter(tasks);
@@ -94,7 +103,7 @@ export function coverageGaps(variant: Variant, tasks: readonly Task[], sides: re
         message: `No task reaches the ${kind === 'agent' ? 'subagent' : kind} ${name}`,
         draft: drafter.draft(name, [], { [`${kind}s`]: [name] }),
       }));
-  const chains = declaredChains(variant)
+  const chains = chainsOf(variant, seenChains)
     .filter((chain) => !isCovered(chain))
     .map((chain): CoverageGap => {
       const names = chain.map(nodeName);

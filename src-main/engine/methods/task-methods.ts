@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Api, TaskEntry } from '../../api/contract';
+import { usageOf } from '../../core/audit/usage';
 import { coverageGaps, guardedNodes, reachOf } from '../../core/evals/coverage';
 import { Drafter, draftFromExamples } from '../../core/evals/drafts';
 import { badTask, parseTask } from '../../core/evals/formats/reading';
@@ -7,6 +8,8 @@ import { withoutTask, withTasks } from '../../core/evals/formats/task-edits';
 import { readTasks, refuseRepeatedIds } from '../../core/evals/formats/task-file';
 import type { Task } from '../../core/evals/task';
 import { LoopfoldError } from '../../core/problem';
+import { callableAgents } from '../../core/project/access';
+import { readTrafficFacts } from '../traffic/facts';
 import { draftWithModel, estimateDrafting } from '../models/assistance';
 import { boundaryViews } from '../views/variant-view';
 import { boundaryLine } from '../workspace/plan-editor';
@@ -27,8 +30,20 @@ type TaskMethods = Pick<
   | 'draftTasks'
 >;
 
+const MOST_CHAINS = 20;
+
 function tasksOf({ taskFiles, newest }: Workspace): Task[] {
   return taskFiles.suite(newest.project).map(({ task }) => task);
+}
+
+/** The project's own subagents that ran together in more than one conversation. */
+function busyChains(workspace: Workspace): string[][] {
+  const agents = callableAgents(workspace.baseline.project);
+  const { chains } = usageOf(readTrafficFacts(workspace), (name) => (agents.has(name) ? name : null));
+  return chains
+    .filter(({ conversations }) => conversations > 1)
+    .slice(0, MOST_CHAINS)
+    .map((chain) => chain.agents);
 }
 
 function ownEntry({ taskFiles, newest }: Workspace, id: string): TaskEntry {
@@ -57,6 +72,7 @@ export function taskMethods({ current, refreshed, events }: MethodContext): Task
               newest,
               tasks,
               variants.map((variant) => standings.of(variant).after),
+              busyChains(workspace),
             );
         // A runaway pattern must stay in reach of the editor that can mend it.
         const isReadable = !problem || tasks.length > 0 || problem.code === 'runaway-pattern';
