@@ -11,10 +11,10 @@ import { skillsLoadedBy, type TaskRuns } from '../inventory';
 import type { LibraryAction, LibraryFinding } from '../types';
 import { clustersOf } from './clusters';
 
-const DUPLICATE_OVERLAP = 0.7;
+const DUPLICATE_OVERLAP = 0.6;
 /** Two short bodies can be alike by their form alone. */
 const SHORTEST_BODY_TOKENS = 20;
-const COMPETING = { candidate: 0.35, overlap: 0.6, terms: 3 };
+const COMPETING = { candidate: 0.35, overlap: 0.6, terms: 3, ownTerms: 5 };
 const FEWEST_MIX_UPS = 2;
 /** What any description says, whatever its subject. */
 const FRAME = termsOf(`use used using when whenever user skill command ask asks asked want need request help handle about
@@ -86,6 +86,11 @@ const competingDescriptions = memoize((project: Project): LibraryFinding[] => {
     const { name } = skills[to] as Skill;
     return name !== skills[from]?.name && Boolean(texts[from]?.includes(name.includes('-') ? name : `\`${name}\``));
   };
+  // Testing in Python and testing in JavaScript: each says much that the other does not, its own name among it.
+  const standsApart = (from: number, to: number): boolean => {
+    const own = new Set([...(terms[from] ?? [])].filter((term) => !terms[to]?.has(term)));
+    return own.size >= COMPETING.ownTerms && countShared(termsOf(skills[from]?.name ?? ''), own) > 0;
+  };
   const pairs = similarPairs(
     terms.map((own) => [...own].join(' ')),
     COMPETING.candidate,
@@ -96,7 +101,8 @@ const competingDescriptions = memoize((project: Project): LibraryFinding[] => {
     const overlap = (2 * shared) / (left.size + right.size);
     const isAlike = overlap >= COMPETING.overlap && (shared >= COMPETING.terms || overlap === 1);
     // A description that names its neighbour has drawn the line between them.
-    return isAlike && !pointsTo(first, second) && !pointsTo(second, first) ? [{ first, second, overlap }] : [];
+    const isDrawn = pointsTo(first, second) || pointsTo(second, first);
+    return isAlike && !isDrawn && !(standsApart(first, second) && standsApart(second, first)) ? [{ first, second, overlap }] : [];
   });
   return clustersOf(pairs).map(({ members }) => {
     const rivals = members.flatMap((index) => skills[index] ?? []);
@@ -109,7 +115,7 @@ const competingDescriptions = memoize((project: Project): LibraryFinding[] => {
       // The user starts a command by its name, whatever its description says.
       severity: sharePlace(rivals) && rivals.some(({ kind }) => kind === 'skill') ? 'warning' : 'note',
       message: `The descriptions of ${listNames(ids, 4)} claim the same requests${
-        rivals.length === 2 ? `: they share ${plural(shared, 'key word')} and little else tells them apart` : ''
+        rivals.length === 2 ? `: they share ${plural(shared, 'key word')}` : ''
       }.`,
       skills: ids,
       evidence: rivals.map(({ path, description }) => ({ path, text: oneLine(description) })),

@@ -8,7 +8,7 @@ import { agentPrompt, type PromptFile, type PromptSection, sectionsOf, systemPro
 import type { LibraryFinding } from '../types';
 
 /** The system prompt is paid for in every request, and a subagent's only when it is called. */
-const FEWEST_TOKENS = { system: 400, subagent: 1500 };
+const FEWEST_TOKENS = { system: 400, subagent: 800 };
 const LOOKED_UP_SHARE = { plain: 0.7, titled: 0.4 };
 const REFERENCE_TITLE =
   /\b(reference|appendix|glossary|catalog(ue)?|price|pricing|rates|faq|schemas?|endpoints?|codes|examples?)\b|参考|附录|术语|目录|价格|常见问题|示例|一览|速查/i;
