@@ -5,6 +5,7 @@ import { nodeName } from '../../core/graph/types';
 import { skillsNamed } from '../../core/library/catalogue';
 import type { TaskRuns } from '../../core/library/inventory';
 import { examineLibrary } from '../../core/library/library';
+import { publishedLimitsOf } from '../../core/loop/pricing';
 import { LoopfoldError, type Problem } from '../../core/problem';
 import { Scoreboard } from '../evals/scoreboard';
 import { hasRuns, Standings } from '../evals/standings';
@@ -12,10 +13,8 @@ import { trustOf } from '../tools/trust';
 import { readTrafficFacts } from '../traffic/facts';
 import type { Workspace } from '../workspace/workspace';
 
-/** Of Claude's current models, only Haiku 4.5 and older ones have the small window. */
-function contextTokensOf(model: string): number {
-  return /^claude-(fable|(opus|sonnet|haiku)-[5-9])/.test(model) ? 1_000_000 : 200_000;
-}
+/** For a model with no published limit: the smallest window of any current Claude model. */
+const DEFAULT_CONTEXT_TOKENS = 200_000;
 
 /** The skills that do, in this variant, the work of the skills and subagents that a task names. */
 function skillsMeant(variant: Variant, skills: string[] = [], agents: string[] = []): string[] {
@@ -63,7 +62,7 @@ export function describeLibrary(workspace: Workspace, variant: Variant): Library
     traffic: orElse(() => readTrafficFacts(workspace), []),
     seenBy: { runs: run.project, traffic: workspace.baseline.project },
     servers: new Map([...orElse(() => board.mcpTools(variant), null) ?? []].map(([{ id }, tools]) => [id, tools])),
-    contextTokens: contextTokensOf(board.sourceOf(variant).model),
+    contextTokens: publishedLimitsOf(board.sourceOf(variant).model).contextTokens ?? DEFAULT_CONTEXT_TOKENS,
   });
   return {
     ...library,

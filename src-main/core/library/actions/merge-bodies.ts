@@ -39,7 +39,6 @@ export function whatItAdds(body: string, known: string): string {
     const fresh = passages.filter((own, at) => isNew[at] || (/[:：]$/.test(own.join('').trim()) && isNew.includes(true, at)));
     return { title, heading, text: fresh.flat().join('\n').trimEnd() };
   });
-  if (parts.every(({ text }) => text === '')) return '';
   return parts
     .flatMap(({ title, heading, text }) => (text === '' && titles.has(title) ? [] : [...heading, text]))
     .filter((text) => text !== '')
