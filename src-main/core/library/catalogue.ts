@@ -1,4 +1,5 @@
 import { groupBy } from '../collections';
+import { type NodeId, nodeName } from '../graph/types';
 import { memoize } from '../memoize';
 import { LoopfoldError } from '../problem';
 import { isRecord, listField } from '../project/frontmatter';
@@ -73,4 +74,16 @@ export const preloadersOf = memoize((project: Project): Map<Skill, { agent: Agen
 export function ownFolder({ kind, path, plugin }: Skill): string | null {
   const folder = folderOf(path);
   return kind === 'command' || folder === plugin?.root || /(^|\/)skills$|^$/.test(folder) ? null : folder;
+}
+
+const heirs = memoize(
+  (project: Project) => new Map(project.skills.flatMap((skill) => mergedFrom(skill).map((name) => [name, skill]))),
+);
+
+/** The skill that a node was merged into. Undefined while the node itself exists. */
+export function heirOf(project: Project, node: NodeId): Skill | undefined {
+  const name = nodeName(node);
+  const heir = heirs(project).get(name);
+  const namesakes: { callName: string }[] = node.startsWith('agent:') ? project.agents : project.skills;
+  return heir && !namesakes.some(({ callName }) => callName === name) ? heir : undefined;
 }
