@@ -1,0 +1,152 @@
+import { ChevronDown } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { LibraryAction, LibraryView, Ratio, SkillRow, ToolRow, ToolUse } from '../../src-main/api/contract';
+import { openDialog, selectNodes, selectStep, showScreen } from '../state/view';
+import { Badge } from '../ui/badge';
+import { percent, teamName, tokens } from '../ui/format';
+import { t } from '../ui/i18n';
+import { Menu } from '../ui/menu';
+import { type Column, FigureTable } from './figure-table';
+import { openAction, showTab } from './library-view';
+import { accuracyText, actionLabel, ratioText, UNKNOWN } from './words';
+
+function share(ratio: Ratio | null): number | null {
+  return ratio && ratio.count / ratio.of;
+}
+
+function showOnCanvas({ kind, id }: SkillRow): void {
+  selectStep(null);
+  selectNodes([`${kind}:${id}`]);
+  showScreen('canvas');
+}
+
+function SkillMenu({ skill, findings }: { skill: SkillRow; findings: number }): ReactNode {
+  const { id, description, path } = skill;
+  const actions: (LibraryAction | false)[] = [
+    { kind: 'describe', descriptions: [{ skill: id, description }] },
+    { kind: 'assign-owner', skills: [id], owner: skill.owners.join(' ') },
+    skill.kind === 'skill' && { kind: 'add-triggers', skill: id, shouldLoad: [], shouldNotLoad: [] },
+    { kind: 'merge', skills: [id] },
+    { kind: 'split', skill: id },
+    { kind: 'prune', skills: [id] },
+  ];
+  return (
+    <Menu
+      items={[
+        findings > 0 && { label: t('Show its findings'), onSelect: () => showTab('findings', id) },
+        { label: t('Show on the canvas'), onSelect: () => showOnCanvas(skill) },
+        { label: t('Edit the file…'), onSelect: () => openDialog({ kind: 'edit', path }) },
+        'separator',
+        ...actions.map((action) => action && { label: `${actionLabel(action)}…`, onSelect: () => openAction(action) }),
+      ]}
+    >
+      <button type="button" className="row library-name" title={`${id}\n${description}`}>
+        <b className="clip">{skill.kind === 'command' ? `/${id}` : id}</b>
+        {findings > 0 && (
+          <Badge>{t('{{count}} findings', { count: findings, defaultValue_one: '{{count}} finding' })}</Badge>
+        )}
+        <ChevronDown className="muted" />
+      </button>
+    </Menu>
+  );
+}
+
+function evalsText({ evals }: SkillRow): string {
+  if (evals.tasks === 0) return t('none');
+  return evals.passes ? t('{{ratio}} pass', { ratio: ratioText(evals.passes) }) : t('{{count}} not run', { count: evals.tasks });
+}
+
+export function SkillTable({ rows, library }: { rows: SkillRow[]; library: LibraryView }): ReactNode {
+  const findings = new Map<string, number>();
+  for (const id of library.findings.flatMap(({ skills }) => skills)) findings.set(id, (findings.get(id) ?? 0) + 1);
+  const ofRuns = (text: string): ReactNode => <span className={library.figures?.stale ? 'library-stale' : ''}>{text}</span>;
+  const columns: Column<SkillRow>[] = [
+    { title: t('Skill'), value: ({ id }) => id, cell: (row) => <SkillMenu skill={row} findings={findings.get(row.id) ?? 0} /> },
+    {
+      title: t('Owner'),
+      width: 104,
+      value: ({ owners }) => owners[0] ?? null,
+      cell: ({ owners }) => <span title={owners.join(' ')}>{owners.map(teamName).join(', ') || t('none')}</span>,
+    },
+    {
+      title: t('Listing'),
+      hint: t('Estimated tokens in every request'),
+      width: 68,
+      isNumber: true,
+      value: (row) => row.listingTokens,
+      cell: (row) => tokens(row.listingTokens),
+    },
+    {
+      title: t('Loaded'),
+      hint: t('Estimated tokens once it is loaded'),
+      width: 72,
+      isNumber: true,
+      value: (row) => row.loadedTokens,
+      cell: (row) => tokens(row.loadedTokens),
+    },
+    {
+      title: t('In runs'),
+      hint: t('Stored runs that loaded it'),
+      width: 76,
+      isNumber: true,
+      value: (row) => share(row.runs),
+      cell: (row) => ofRuns(ratioText(row.runs)),
+    },
+    {
+      title: t('In traffic'),
+      hint: t('Imported conversations that loaded it'),
+      width: 88,
+      isNumber: true,
+      value: (row) => share(row.traffic),
+      cell: (row) => ratioText(row.traffic),
+    },
+    {
+      title: t('Trigger'),
+      hint: t('Runs that loaded it when their task expects it, or left it when their task forbids it'),
+      width: 104,
+      isNumber: true,
+      value: (row) => share(row.trigger),
+      cell: (row) => ofRuns(accuracyText(row.trigger)),
+    },
+    { title: t('Own evals'), width: 100, isNumber: true, value: (row) => share(row.evals.passes), cell: (row) => ofRuns(evalsText(row)) },
+  ];
+  return <FigureTable label={t('Skills')} rows={rows} columns={columns} keyOf={({ path }) => path} />;
+}
+
+function callsColumn(title: string, useOf: (row: ToolRow) => ToolUse | null): Column<ToolRow> {
+  const value = (row: ToolRow): number | null => useOf(row)?.calls ?? null;
+  return { title, width: 112, isNumber: true, value, cell: (row) => value(row)?.toLocaleString('en') ?? UNKNOWN };
+}
+
+const TOOL_COLUMNS: Column<ToolRow>[] = [
+  {
+    title: t('Tool'),
+    value: ({ name }) => name,
+    cell: ({ name, server, description }) => (
+      <b title={description ?? name}>{server === null ? name : name.slice(`mcp__${server}__`.length)}</b>
+    ),
+  },
+  { title: t('Server'), width: 112, value: ({ server }) => server, cell: ({ server }) => server ?? t('built in') },
+  { title: t('Main loop'), width: 88, value: (row) => Number(row.inMainLoop), cell: (row) => (row.inMainLoop ? t('has it') : '') },
+  {
+    title: t('Definition'),
+    hint: t('Estimated tokens in every request'),
+    width: 92,
+    isNumber: true,
+    value: (row) => row.definitionTokens,
+    cell: (row) => (row.definitionTokens === null ? UNKNOWN : tokens(row.definitionTokens)),
+  },
+  callsColumn(t('Calls in runs'), (row) => row.runs),
+  callsColumn(t('Calls in traffic'), (row) => row.traffic),
+  {
+    title: t('Error rate'),
+    width: 100,
+    isNumber: true,
+    value: (row) => row.errorRate,
+    cell: (row) => (row.errorRate === null ? UNKNOWN : percent(row.errorRate)),
+  },
+];
+
+export function ToolTable({ rows }: { rows: ToolRow[] }): ReactNode {
+  return <FigureTable label={t('Tools')} rows={rows} columns={TOOL_COLUMNS} keyOf={({ name }) => name} />;
+}
