@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { LibraryView } from '../../src-main/api/contract';
 import { TrustDialog } from '../run/trust-dialog';
 import { api } from '../state/api';
@@ -20,18 +20,18 @@ function Figure({ title, value, children }: { title: string; value: string; chil
 }
 
 function ListTools({ library: { untrusted } }: { library: LibraryView }): ReactNode {
-  const [isAsking, setIsAsking] = useState(false);
+  const [isWanted, setIsWanted] = useState(false);
   const { perform, isBusy, problem } = useAction();
-  const list = (): Promise<void> => perform(() => api.listTools());
+  const list = useEffectEvent(() => void perform(() => api.listTools().finally(() => setIsWanted(false))));
+  const mayStart = isWanted && untrusted.length === 0;
+  useEffect(() => (mayStart ? list() : undefined), [mayStart]);
   return (
     <>
-      <Button look="link" disabled={isBusy} onClick={() => (untrusted.length > 0 ? setIsAsking(true) : list())}>
-        {isBusy ? t('Working…') : t('Start the servers to list their tools')}
+      <Button look="link" disabled={isBusy} onClick={() => setIsWanted(true)}>
+        {isBusy ? t('Working…') : t('List the servers’ tools')}
       </Button>
       <ProblemNote problem={problem} />
-      {isAsking && untrusted.length > 0 && (
-        <TrustDialog servers={untrusted} beforeRun onClose={() => setIsAsking(false)} onTrusted={list} />
-      )}
+      {isWanted && !mayStart && <TrustDialog servers={untrusted} beforeRun onClose={() => setIsWanted(false)} />}
     </>
   );
 }

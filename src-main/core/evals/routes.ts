@@ -1,6 +1,7 @@
 import { type Role, successorOf } from '../changes/lineage';
 import { chainOf, type Variant } from '../changes/plan';
 import { nodeId, type NodeId } from '../graph/types';
+import { heirOf } from '../library/catalogue';
 import { foldedFrom } from '../project/skills';
 
 export function roleNode({ kind, name }: Role): NodeId {
@@ -15,8 +16,7 @@ function callNameOf(variant: Variant, written: string): string {
   );
 }
 
-/** The node that does, in this variant, the work of the agent or skill that a task names. */
-export function routeTarget(variant: Variant, kind: Role['kind'], written: string): NodeId {
+function plannedTarget(variant: Variant, kind: Role['kind'], written: string): NodeId {
   const { agents, skills } = variant.project;
   const skill = skills.find(({ callName }) => callName === written) ?? skills.find(({ name }) => name === written);
   if (kind === 'skill' && skill) return nodeId('skill', skill.callName);
@@ -30,8 +30,16 @@ export function routeTarget(variant: Variant, kind: Role['kind'], written: strin
   return folded ? nodeId('skill', folded.callName) : nodeId(kind, written);
 }
 
-/** After a merge, using the merged agent no longer shows which member's work was done. */
+/** The node that does, in this variant, the work of the agent or skill that a task names. */
+export function routeTarget(variant: Variant, kind: Role['kind'], written: string): NodeId {
+  const node = plannedTarget(variant, kind, written);
+  const heir = heirOf(variant.project, node);
+  return heir ? nodeId('skill', heir.callName) : node;
+}
+
+/** After a merge, using the merged agent or skill no longer shows which member's work was done. */
 export function isMergedAway(variant: Variant, written: string): boolean {
+  if (heirOf(variant.project, nodeId('skill', written))) return true;
   const callName = callNameOf(variant, written);
   return chainOf(variant).some(
     ({ step, result }) => step?.change.kind === 'merge' && result?.successions.some(({ from }) => from === callName),
