@@ -74,7 +74,7 @@ const archives = existsSync(PROJECTS) ? readdirSync(PROJECTS).filter((name) => n
 
 describe.skipIf(archives.length === 0)('on public projects (skipped where they are absent)', () => {
   /** A move escapes what a skill would act on, and repoints paths and the names of merged skills. */
-  const proseOf = (text) => (text ?? '').split('\n').map((line) => line.replaceAll('\\', '').trim()).filter((line) => !/\/|\.md|^$/.test(line));
+  const proseOf = (text) => (text ?? '').split('\n').map((line) => line.replaceAll('\\', '').trim()).filter((line) => !/\/|\.md|^$|`[\w-]+`/.test(line));
 
   it.each(archives)('each action on %s clears its finding and loses no line', { timeout: 180_000 }, (archive) => {
     const dir = tempFolder();

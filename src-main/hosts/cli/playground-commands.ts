@@ -59,7 +59,7 @@ async function report(host: Host, engine: Engine, view: ChatView, flags: Flags):
   const task = flags.saveTask && trace.events.length > 0 ? await saveTask(engine, flags.saveTask) : null;
   const { replies, toolCalls, latencyMs, inputTokens, outputTokens, stop } = summary;
   terminal.result(
-    { variant, source, ended: state.reason, answer: replies.at(-1) ?? null, replies, stop, route: routeOf(summary), toolCalls, latencyMs, inputTokens, outputTokens, spentUsd, task, trace },
+    { variant, source, ended: state.reason, answer: replies.at(-1) || null, replies, stop, route: routeOf(summary), toolCalls, latencyMs, inputTokens, outputTokens, spentUsd, task, trace },
     () => [],
   );
   terminal.tell(

@@ -40,7 +40,8 @@ const duplicateGroups = memoize((project: Project): { skills: Skill[]; overlap: 
     DUPLICATE_OVERLAP,
   );
   return clustersOf(pairs).map(({ members, overlap }) => ({
-    skills: members.flatMap((index) => skills[index] ?? []),
+    // A copy is usually named after its original, with something added.
+    skills: members.flatMap((index) => skills[index] ?? []).sort((first, second) => first.callName.length - second.callName.length),
     overlap,
   }));
 });
