@@ -25,7 +25,10 @@ function libraryOf(size: number): Record<string, string> {
     const description = index % FAULT_EVERY === 11 ? index - 1 : index;
     const steps = places.slice(0, 40).map((step) => `${step + 1}. ${words(1e6 + body * 40 + step, 12)}.`);
     return [
-      [`${folder}/SKILL.md`, `---\nname: skill-${index}\ndescription: Use when ${words(description, 25)}.\n---\n\n${steps.join('\n')}\n`],
+      [
+        `${folder}/SKILL.md`,
+        `---\nname: skill-${index}\ndescription: Use when ${words(description, 25)}.\n---\n\n${steps.join('\n')}\n`,
+      ],
       [`${folder}/evals/triggers.json`, JSON.stringify([{ query: words(index, 6), should_trigger: true }])],
     ];
   });
@@ -58,7 +61,8 @@ async function measure(size: number, scratch: string): Promise<object> {
   const [again] = await cpuMs(() => engine.getLibrary());
   const [merge] = await cpuMs(() => engine.previewLibraryAction({ kind: 'merge', skills: ['skill-0', 'skill-1'] }));
   await engine.close();
-  const found = (kind: string): string => `${findings.filter((finding) => finding.kind === kind).length}/${size / FAULT_EVERY}`;
+  const found = (kind: string): string =>
+    `${findings.filter((finding) => finding.kind === kind).length}/${size / FAULT_EVERY}`;
   return {
     Skills: size,
     'Read, CPU ms': read,

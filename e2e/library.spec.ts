@@ -8,7 +8,11 @@ import { test } from './fixtures';
 const FILES = {
   ...skill('returns', 'Takes back goods.', PROCEDURE),
   ...skill('send-back', 'Prints labels.', `${PROCEDURE}\n\nNever refund a gift card.`),
-  ...skill('manual', 'Explains the devices.', `## Error codes\n\n${lines(600, (index) => `E${index} means fault ${index}.`)}`),
+  ...skill(
+    'manual',
+    'Explains the devices.',
+    `## Error codes\n\n${lines(600, (index) => `E${index} means fault ${index}.`)}`,
+  ),
   'CLAUDE.md': 'Always quote a price.\n\nNever quote a price.\n',
 };
 
@@ -26,7 +30,13 @@ test('a finding’s action is previewed, worded by the model and added to the pl
   const { page, dialog } = window;
   await window.goTo('Library');
   const findings = page.getByRole('list', { name: 'Findings' }).getByRole('heading');
-  await expect(findings).toHaveText(['Bloated skill', 'Conflicting rules', 'Duplicate skills', 'Skills with no owner', 'Untested skills']);
+  await expect(findings).toHaveText([
+    'Bloated skill',
+    'Conflicting rules',
+    'Duplicate skills',
+    'Skills with no owner',
+    'Untested skills',
+  ]);
   await expectAccessible(page);
 
   await window.button('Merge skills…').click();

@@ -25,11 +25,20 @@ test('the scripted model answers on the sample, and the conversation becomes a t
   await expect(page.getByText('please-cancel-order-4431')).toBeVisible();
 });
 
-test('a paid conversation asks first, takes answers and approvals, and can be cancelled', async ({ open, scratch, serve }) => {
+test('a paid conversation asks first, takes answers and approvals, and can be cancelled', async ({
+  open,
+  scratch,
+  serve,
+}) => {
   const use = (name: string, input: object) => [{ type: 'tool_use' as const, id: `toolu_${name}`, name, input }];
-  const options = [{ label: 'Red', description: 'Warm' }, { label: 'Blue', description: 'Cool' }];
+  const options = [
+    { label: 'Red', description: 'Warm' },
+    { label: 'Blue', description: 'Cool' },
+  ];
   const replies = [
-    use('AskUserQuestion', { questions: [{ question: 'Which colour?', header: 'Colour', multiSelect: false, options }] }),
+    use('AskUserQuestion', {
+      questions: [{ question: 'Which colour?', header: 'Colour', multiSelect: false, options }],
+    }),
     use('Write', { file_path: 'colour.txt', content: 'Blue' }),
     '**Done.** <img src=x onerror=alert(1)> ![pixel](pixel.png)',
   ];

@@ -28,7 +28,13 @@ function useSettled<Value>(value: Value): Value {
 }
 
 /** The estimate and the yes. The proposal fills the form, and nothing is added until the user adds it. */
-function Proposal({ action, onProposed }: { action: LibraryAction; onProposed: (action: LibraryAction) => void }): ReactNode {
+function Proposal({
+  action,
+  onProposed,
+}: {
+  action: LibraryAction;
+  onProposed: (action: LibraryAction) => void;
+}): ReactNode {
   const { data: estimate, problem: obstacle, isCurrent } = useQuery('estimateLibraryText', [action]);
   const { perform, isBusy, problem } = useAction();
   const ask = (): Promise<void> => perform(async () => onProposed((await api.proposeLibraryText(action)).action));
@@ -85,7 +91,11 @@ export function ActionDialog({ initial, library }: { initial: LibraryAction; lib
     >
       {isProposing && <Proposal action={settled} onProposed={accept} />}
       <ActionFields action={action} library={library} onChange={setAction} />
-      {problem?.code === 'text-needed' ? <p className="secondary">{t('The diff appears here once the form is filled in.')}</p> : <ProblemNote problem={problem} />}
+      {problem?.code === 'text-needed' ? (
+        <p className="secondary">{t('The diff appears here once the form is filled in.')}</p>
+      ) : (
+        <ProblemNote problem={problem} />
+      )}
       {preview && (
         <>
           <Warnings texts={[...new Set([...preview.notes, ...lost.slice(0, 3)])]} />

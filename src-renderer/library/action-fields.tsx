@@ -12,7 +12,17 @@ interface FieldsProps<Action = LibraryAction> {
   onChange: (action: LibraryAction) => void;
 }
 
-function TextField({ label, hint, value, onChange }: { label: string; hint?: string; value: string; onChange: (text: string) => void }): ReactNode {
+function TextField({
+  label,
+  hint,
+  value,
+  onChange,
+}: {
+  label: string;
+  hint?: string;
+  value: string;
+  onChange: (text: string) => void;
+}): ReactNode {
   return (
     <Field label={label} hint={hint}>
       <textarea value={value} onChange={(event) => onChange(event.target.value)} />
@@ -21,7 +31,17 @@ function TextField({ label, hint, value, onChange }: { label: string; hint?: str
 }
 
 /** Those that were ticked at first stay at the top, so that nothing moves under the pointer. */
-function Picker({ label, all, chosen, onChange }: { label: string; all: string[]; chosen: string[]; onChange: (chosen: string[]) => void }): ReactNode {
+function Picker({
+  label,
+  all,
+  chosen,
+  onChange,
+}: {
+  label: string;
+  all: string[];
+  chosen: string[];
+  onChange: (chosen: string[]) => void;
+}): ReactNode {
   const [ordered] = useState(() => [...new Set([...chosen, ...all])]);
   const [filter, setFilter] = useState('');
   const found = matching(ordered, filter, (name) => name);
@@ -32,7 +52,12 @@ function Picker({ label, all, chosen, onChange }: { label: string; all: string[]
         <b>{label}</b>
         <span className="secondary grow">{t('{{count}} chosen', { count: chosen.length })}</span>
         {ordered.length > 8 && (
-          <input type="search" aria-label={t('Filter')} placeholder={t('Filter')} onChange={(event) => setFilter(event.target.value)} />
+          <input
+            type="search"
+            aria-label={t('Filter')}
+            placeholder={t('Filter')}
+            onChange={(event) => setFilter(event.target.value)}
+          />
         )}
         {chosen.length > 1 && (
           <Button small onClick={() => onChange([])}>
@@ -49,18 +74,41 @@ function Picker({ label, all, chosen, onChange }: { label: string; all: string[]
             onChange={(isOn) => onChange(isOn ? [...chosen, name] : chosen.filter((other) => other !== name))}
           />
         ))}
-        {found.length > MOST_CHOICES && <small>{t('Filter to see {{count}} more.', { count: found.length - MOST_CHOICES })}</small>}
+        {found.length > MOST_CHOICES && (
+          <small>{t('Filter to see {{count}} more.', { count: found.length - MOST_CHOICES })}</small>
+        )}
       </div>
     </fieldset>
   );
 }
 
-function SkillPicker({ action, library, onChange }: FieldsProps<ActionOf<'merge' | 'prune' | 'assign-owner'>>): ReactNode {
+function SkillPicker({
+  action,
+  library,
+  onChange,
+}: FieldsProps<ActionOf<'merge' | 'prune' | 'assign-owner'>>): ReactNode {
   const all = library.skills.map(({ id }) => id);
-  return <Picker label={t('Skills')} all={all} chosen={action.skills} onChange={(skills) => onChange({ ...action, skills })} />;
+  return (
+    <Picker
+      label={t('Skills')}
+      all={all}
+      chosen={action.skills}
+      onChange={(skills) => onChange({ ...action, skills })}
+    />
+  );
 }
 
-function SkillSelect({ label, all, value, onChange }: { label: string; all: string[]; value: string; onChange: (id: string) => void }): ReactNode {
+function SkillSelect({
+  label,
+  all,
+  value,
+  onChange,
+}: {
+  label: string;
+  all: string[];
+  value: string;
+  onChange: (id: string) => void;
+}): ReactNode {
   return (
     <Field label={label}>
       <select value={value} onChange={(event) => onChange(event.target.value)}>
@@ -96,10 +144,20 @@ function NewSkillFields({ action, onChange }: FieldsProps<ActionOf<'create' | 'm
   return (
     <>
       <Field label={t('Name')}>
-        <input placeholder="return-policy" value={action.name} onChange={(event) => onChange({ ...action, name: event.target.value })} />
+        <input
+          placeholder="return-policy"
+          value={action.name}
+          onChange={(event) => onChange({ ...action, name: event.target.value })}
+        />
       </Field>
-      <TextField label={t('Description')} value={action.description} onChange={(description) => onChange({ ...action, description })} />
-      {action.kind === 'create' && <TextField label={t('Instructions')} value={action.body} onChange={(body) => onChange({ ...action, body })} />}
+      <TextField
+        label={t('Description')}
+        value={action.description}
+        onChange={(description) => onChange({ ...action, description })}
+      />
+      {action.kind === 'create' && (
+        <TextField label={t('Instructions')} value={action.body} onChange={(body) => onChange({ ...action, body })} />
+      )}
     </>
   );
 }
@@ -108,7 +166,12 @@ function TriggerFields({ action, library, onChange }: FieldsProps<ActionOf<'add-
   const skills = library.skills.filter(({ kind }) => kind === 'skill');
   return (
     <>
-      <SkillSelect label={t('Skill')} all={skills.map(({ id }) => id)} value={action.skill} onChange={(skill) => onChange({ ...action, skill })} />
+      <SkillSelect
+        label={t('Skill')}
+        all={skills.map(({ id }) => id)}
+        value={action.skill}
+        onChange={(skill) => onChange({ ...action, skill })}
+      />
       <p className="secondary">{skills.find(({ id }) => id === action.skill)?.description}</p>
       <TextField
         label={t('Requests that should load it')}
@@ -129,7 +192,11 @@ function OwnerFields({ action, library, onChange }: FieldsProps<ActionOf<'assign
   return (
     <>
       <Field label={t('Owner')} hint={t('@user, @organisation/team or an email address.')}>
-        <input list="library-owners" value={action.owner} onChange={(event) => onChange({ ...action, owner: event.target.value })} />
+        <input
+          list="library-owners"
+          value={action.owner}
+          onChange={(event) => onChange({ ...action, owner: event.target.value })}
+        />
       </Field>
       <datalist id="library-owners">
         {[...new Set(library.skills.flatMap(({ owners }) => owners))].map((owner) => (
@@ -167,7 +234,14 @@ export function ActionFields({ action, ...rest }: FieldsProps): ReactNode {
       );
     case 'prune-tools': {
       const all = library.tools.flatMap(({ name, server }) => (server === null ? [] : name));
-      return <Picker label={t('Tools')} all={all} chosen={action.tools} onChange={(tools) => onChange({ ...action, tools })} />;
+      return (
+        <Picker
+          label={t('Tools')}
+          all={all}
+          chosen={action.tools}
+          onChange={(tools) => onChange({ ...action, tools })}
+        />
+      );
     }
     case 'describe':
       return action.descriptions.map(({ skill, description }, index) => (
@@ -175,7 +249,9 @@ export function ActionFields({ action, ...rest }: FieldsProps): ReactNode {
           key={skill}
           label={skill}
           value={description}
-          onChange={(text) => onChange({ ...action, descriptions: action.descriptions.with(index, { skill, description: text }) })}
+          onChange={(text) =>
+            onChange({ ...action, descriptions: action.descriptions.with(index, { skill, description: text }) })
+          }
         />
       ));
     default:

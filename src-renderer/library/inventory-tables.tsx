@@ -53,15 +53,23 @@ function SkillMenu({ skill, findings }: { skill: SkillRow; findings: number }): 
 
 function evalsText({ evals }: SkillRow): string {
   if (evals.tasks === 0) return t('none');
-  return evals.passes ? t('{{ratio}} pass', { ratio: ratioText(evals.passes) }) : t('{{count}} not run', { count: evals.tasks });
+  return evals.passes
+    ? t('{{ratio}} pass', { ratio: ratioText(evals.passes) })
+    : t('{{count}} not run', { count: evals.tasks });
 }
 
 export function SkillTable({ rows, library }: { rows: SkillRow[]; library: LibraryView }): ReactNode {
   const findings = new Map<string, number>();
   for (const id of library.findings.flatMap(({ skills }) => skills)) findings.set(id, (findings.get(id) ?? 0) + 1);
-  const ofRuns = (text: string): ReactNode => <span className={library.figures?.stale ? 'library-stale' : ''}>{text}</span>;
+  const ofRuns = (text: string): ReactNode => (
+    <span className={library.figures?.stale ? 'library-stale' : ''}>{text}</span>
+  );
   const columns: Column<SkillRow>[] = [
-    { title: t('Skill'), value: ({ id }) => id, cell: (row) => <SkillMenu skill={row} findings={findings.get(row.id) ?? 0} /> },
+    {
+      title: t('Skill'),
+      value: ({ id }) => id,
+      cell: (row) => <SkillMenu skill={row} findings={findings.get(row.id) ?? 0} />,
+    },
     {
       title: t('Owner'),
       width: 104,
@@ -108,7 +116,13 @@ export function SkillTable({ rows, library }: { rows: SkillRow[]; library: Libra
       value: (row) => share(row.trigger),
       cell: (row) => ofRuns(accuracyText(row.trigger)),
     },
-    { title: t('Own evals'), width: 100, isNumber: true, value: (row) => share(row.evals.passes), cell: (row) => ofRuns(evalsText(row)) },
+    {
+      title: t('Own evals'),
+      width: 100,
+      isNumber: true,
+      value: (row) => share(row.evals.passes),
+      cell: (row) => ofRuns(evalsText(row)),
+    },
   ];
   return <FigureTable label={t('Skills')} rows={rows} columns={columns} keyOf={({ path }) => path} />;
 }
@@ -127,7 +141,12 @@ const TOOL_COLUMNS: Column<ToolRow>[] = [
     ),
   },
   { title: t('Server'), width: 112, value: ({ server }) => server, cell: ({ server }) => server ?? t('built in') },
-  { title: t('Main loop'), width: 88, value: (row) => Number(row.inMainLoop), cell: (row) => (row.inMainLoop ? t('has it') : '') },
+  {
+    title: t('Main loop'),
+    width: 88,
+    value: (row) => Number(row.inMainLoop),
+    cell: (row) => (row.inMainLoop ? t('has it') : ''),
+  },
   {
     title: t('Definition'),
     hint: t('Estimated tokens in every request'),

@@ -27,8 +27,19 @@ function createSkill(): void {
 
 function Nothing({ tab }: { tab: LibraryTab }): ReactNode {
   if (tab === 'findings')
-    return <Empty title={t('The library is healthy')} text={t('Nothing was found in the skills, the tools or the system prompt.')} />;
-  if (tab === 'tools') return <Empty title={t('No tools are known')} text={t('Tools appear once an MCP server lists them, or a run calls one.')} />;
+    return (
+      <Empty
+        title={t('The library is healthy')}
+        text={t('Nothing was found in the skills, the tools or the system prompt.')}
+      />
+    );
+  if (tab === 'tools')
+    return (
+      <Empty
+        title={t('No tools are known')}
+        text={t('Tools appear once an MCP server lists them, or a run calls one.')}
+      />
+    );
   return (
     <Empty title={t('There are no skills yet')} text={t('Fold a subagent into the main loop, or create a skill.')}>
       <Button onClick={() => showScreen('canvas')}>{t('Go to the canvas')}</Button>
@@ -38,8 +49,12 @@ function Nothing({ tab }: { tab: LibraryTab }): ReactNode {
 
 function Contents({ library, tab, filter }: { library: LibraryView; tab: LibraryTab; filter: string }): ReactNode {
   if (library[tab].length === 0) return <Nothing tab={tab} />;
-  const findings = matching(library.findings, filter, ({ kind, message, skills }) => [FINDING_TITLES[kind], message, ...skills].join(' '));
-  const skills = matching(library.skills, filter, ({ id, description, owners }) => [id, description, ...owners].join(' '));
+  const findings = matching(library.findings, filter, ({ kind, message, skills }) =>
+    [FINDING_TITLES[kind], message, ...skills].join(' '),
+  );
+  const skills = matching(library.skills, filter, ({ id, description, owners }) =>
+    [id, description, ...owners].join(' '),
+  );
   const tools = matching(library.tools, filter, ({ name, description }) => `${name} ${description ?? ''}`);
   if ({ findings, skills, tools }[tab].length === 0)
     return (
@@ -58,7 +73,13 @@ export function LibraryScreen(): ReactNode {
   const group = t('Library');
   useEffect(() => () => useLibraryView.setState({ filter: '', action: null }), []);
   useCommands([
-    ...TABS.map(({ value, label }, index) => ({ id: `library.${value}`, title: label, group, keys: String(index + 1), run: () => showTab(value) })),
+    ...TABS.map(({ value, label }, index) => ({
+      id: `library.${value}`,
+      title: label,
+      group,
+      keys: String(index + 1),
+      run: () => showTab(value),
+    })),
     { id: 'library.filter', title: t('Filter'), group, keys: '/', run: () => search.current?.focus() },
     { id: 'library.create', title: t('Create a skill'), group, keys: 'n', run: createSkill },
   ]);
@@ -74,7 +95,10 @@ export function LibraryScreen(): ReactNode {
         <header className="bar">
           <Segments
             label={t('Show')}
-            options={TABS.map(({ value, label }) => ({ value, label: `${label} ${library[value].length.toLocaleString('en')}` }))}
+            options={TABS.map(({ value, label }) => ({
+              value,
+              label: `${label} ${library[value].length.toLocaleString('en')}`,
+            }))}
             value={tab}
             onChange={showTab}
           />

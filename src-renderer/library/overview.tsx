@@ -52,7 +52,11 @@ export function Overview({ library }: { library: LibraryView }): ReactNode {
         </small>
       </Figure>
       <Figure title={t('MCP tools of the main loop')} value={isUnlisted ? UNKNOWN : String(inMain.length)}>
-        {isUnlisted ? <ListTools library={library} /> : <small>{t('{{amount}} tokens of definitions', { amount: tokens(definitions) })}</small>}
+        {isUnlisted ? (
+          <ListTools library={library} />
+        ) : (
+          <small>{t('{{amount}} tokens of definitions', { amount: tokens(definitions) })}</small>
+        )}
       </Figure>
       <Figure title={t('Stored runs')} value={runs.toLocaleString('en')}>
         <small>

@@ -30,16 +30,40 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
 
 export const ACTION_WORDS: Record<LibraryAction['kind'], { title: string; description: string }> = {
   create: { title: t('Create a skill'), description: t('Only its name and description are seen until it is loaded.') },
-  merge: { title: t('Merge skills'), description: t('One skill stays, and gains what only the others say, with their files and evals.') },
-  split: { title: t('Split into references'), description: t('Sections that are looked up move to linked files. No line is lost.') },
-  prune: { title: t('Prune'), description: t('The skill’s files go, and so do its entries in agents, manifests and settings.') },
+  merge: {
+    title: t('Merge skills'),
+    description: t('One skill stays, and gains what only the others say, with their files and evals.'),
+  },
+  split: {
+    title: t('Split into references'),
+    description: t('Sections that are looked up move to linked files. No line is lost.'),
+  },
+  prune: {
+    title: t('Prune'),
+    description: t('The skill’s files go, and so do its entries in agents, manifests and settings.'),
+  },
   'assign-owner': { title: t('Assign an owner'), description: t('Adds a rule for each skill to CODEOWNERS.') },
-  describe: { title: t('Rewrite the description'), description: t('Say what the skill does and when to use it, so that no request fits two skills.') },
-  'move-section': { title: t('Move into a skill'), description: t('The prompt keeps the heading, and a line that points to the skill.') },
-  repair: { title: t('Repair'), description: t('Rewrites the frontmatter validly, and moves the skill to where it is found.') },
-  'add-triggers': { title: t('Add trigger tasks'), description: t('They become the skill’s own evals, and measure its trigger accuracy.') },
+  describe: {
+    title: t('Rewrite the description'),
+    description: t('Say what the skill does and when to use it, so that no request fits two skills.'),
+  },
+  'move-section': {
+    title: t('Move into a skill'),
+    description: t('The prompt keeps the heading, and a line that points to the skill.'),
+  },
+  repair: {
+    title: t('Repair'),
+    description: t('Rewrites the frontmatter validly, and moves the skill to where it is found.'),
+  },
+  'add-triggers': {
+    title: t('Add trigger tasks'),
+    description: t('They become the skill’s own evals, and measure its trigger accuracy.'),
+  },
   'drop-rule': { title: t('Drop a rule'), description: t('Takes this one sentence out of the system prompt.') },
-  'prune-tools': { title: t('Prune tools'), description: t('A deny rule in the settings takes their definitions out of every context.') },
+  'prune-tools': {
+    title: t('Prune tools'),
+    description: t('A deny rule in the settings takes their definitions out of every context.'),
+  },
 };
 
 export function actionLabel(action: LibraryAction): string {

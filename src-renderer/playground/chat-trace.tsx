@@ -6,7 +6,13 @@ import { showProblem } from '../state/view';
 import { TraceViewer } from '../traces/trace-viewer';
 import { Pending } from '../ui/notes';
 
-export function ChatTrace({ chat: { revision, state }, event }: { chat: ChatView; event: number | undefined }): ReactNode {
+export function ChatTrace({
+  chat: { revision, state },
+  event,
+}: {
+  chat: ChatView;
+  event: number | undefined;
+}): ReactNode {
   const [trace, setTrace] = useState<Trace>();
   useEffect(() => void api.getChatTrace().then(setTrace, showProblem), [revision]);
   if (!trace) return <Pending problem={undefined} />;

@@ -89,7 +89,9 @@ function MessageBox({ state, onSend }: { state: ChatState | undefined; onSend: (
           ref={box}
           className="grow"
           aria-label={t('Message')}
-          placeholder={state?.kind === 'question' ? t('Choose above, or write your own answer') : t('Write as a user would')}
+          placeholder={
+            state?.kind === 'question' ? t('Choose above, or write your own answer') : t('Write as a user would')
+          }
           value={draft}
           onChange={(event) => setDraft(event.target.value)}
           onKeyDown={(event) => {

@@ -33,16 +33,25 @@ function Openers({ onPick }: { onPick: (message: string) => void }): ReactNode {
     <div className="chat-openers scroll">
       <Empty
         title={t('Try this variant yourself')}
-        text={t('Lookups are live and writes are only recorded. A conversation counts towards no verdict until you save it as a task.')}
+        text={t(
+          'Lookups are live and writes are only recorded. A conversation counts towards no verdict until you save it as a task.',
+        )}
       >
         <div className="stack">
           {tasks
             .filter((_, index) => index % every === 0)
-            .map(({ task: { id, turns: [message = ''] } }) => (
-              <button key={id} type="button" className="card clip" title={message} onClick={() => onPick(message)}>
-                {message}
-              </button>
-            ))}
+            .map(
+              ({
+                task: {
+                  id,
+                  turns: [message = ''],
+                },
+              }) => (
+                <button key={id} type="button" className="card clip" title={message} onClick={() => onPick(message)}>
+                  {message}
+                </button>
+              ),
+            )}
         </div>
       </Empty>
     </div>
@@ -82,9 +91,33 @@ export function PlaygroundScreen(): ReactNode {
   const showPane = (pane: string): void => setTracing(chat && pane === 'trace' ? { chat: chat.id } : undefined);
   const group = t('Playground');
   useCommands([
-    { id: 'playground.new', title: t('New conversation'), group, keys: 'mod+n', inFields: true, disabled: !chat, run: () => chat && putAway(chat) },
-    { id: 'playground.save', title: t('Save as a task'), group, keys: 'mod+s', inFields: true, disabled: !canSave, run: save },
-    { id: 'playground.trace', title: t('Switch between conversation and trace'), group, keys: 'mod+j', inFields: true, disabled: !chat, run: () => showPane(showsTrace ? 'chat' : 'trace') },
+    {
+      id: 'playground.new',
+      title: t('New conversation'),
+      group,
+      keys: 'mod+n',
+      inFields: true,
+      disabled: !chat,
+      run: () => chat && putAway(chat),
+    },
+    {
+      id: 'playground.save',
+      title: t('Save as a task'),
+      group,
+      keys: 'mod+s',
+      inFields: true,
+      disabled: !canSave,
+      run: save,
+    },
+    {
+      id: 'playground.trace',
+      title: t('Switch between conversation and trace'),
+      group,
+      keys: 'mod+j',
+      inFields: true,
+      disabled: !chat,
+      run: () => showPane(showsTrace ? 'chat' : 'trace'),
+    },
   ]);
 
   function open(message: string): void {
@@ -95,7 +128,13 @@ export function PlaygroundScreen(): ReactNode {
   return (
     <>
       <header className="bar">
-        <select className="chat-variant" aria-label={t('Variant')} value={variant} disabled={chat !== null} onChange={(event) => selectStep(event.target.value)}>
+        <select
+          className="chat-variant"
+          aria-label={t('Variant')}
+          value={variant}
+          disabled={chat !== null}
+          onChange={(event) => selectStep(event.target.value)}
+        >
           {!isInPlan && <option>{variant}</option>}
           {steps.map(({ id, title }) => (
             <option key={id} value={id}>
@@ -103,7 +142,9 @@ export function PlaygroundScreen(): ReactNode {
             </option>
           ))}
         </select>
-        {chat && <Segments label={t('Show')} options={PANES} value={showsTrace ? 'trace' : 'chat'} onChange={showPane} />}
+        {chat && (
+          <Segments label={t('Show')} options={PANES} value={showsTrace ? 'trace' : 'chat'} onChange={showPane} />
+        )}
         <Button className="push" icon={Save} disabled={!canSave} onClick={save}>
           {t('Save as a task')}…
         </Button>
@@ -116,13 +157,19 @@ export function PlaygroundScreen(): ReactNode {
       ) : (
         <div className="playground">
           <section className="card chat" aria-label={group}>
-            {chat ? <Transcript chat={chat} onOpen={(event) => setTracing({ chat: chat.id, event })} /> : <Openers onPick={open} />}
+            {chat ? (
+              <Transcript chat={chat} onOpen={(event) => setTracing({ chat: chat.id, event })} />
+            ) : (
+              <Openers onPick={open} />
+            )}
             <Composer chat={chat} onStart={open} />
           </section>
           <Sidebar chat={chat} variant={isInPlan ? variant : undefined} />
         </div>
       )}
-      {opening !== undefined && <StartDialog variant={variant} message={opening} onClose={() => setOpening(undefined)} />}
+      {opening !== undefined && (
+        <StartDialog variant={variant} message={opening} onClose={() => setOpening(undefined)} />
+      )}
       {draft && <SaveDialog draft={draft} onClose={() => setTaskDraft(undefined)} />}
     </>
   );

@@ -7,7 +7,13 @@ import { fromForm, toForm } from '../tasks/task-form';
 import { Dialog } from '../ui/dialog';
 import { t } from '../ui/i18n';
 
-export function SaveDialog({ draft: { task, masks }, onClose }: { draft: ReplayDraft; onClose: () => void }): ReactNode {
+export function SaveDialog({
+  draft: { task, masks },
+  onClose,
+}: {
+  draft: ReplayDraft;
+  onClose: () => void;
+}): ReactNode {
   const [form, setForm] = useState(() => toForm(task));
 
   async function save(): Promise<void> {
@@ -25,7 +31,9 @@ export function SaveDialog({ draft: { task, masks }, onClose }: { draft: ReplayD
       onClose={onClose}
     >
       {masks.length > 0 && (
-        <p className="secondary">{t('Masked: {{list}}', { list: masks.map(({ hint, standIn }) => `${hint} → ${standIn}`).join(', ') })}</p>
+        <p className="secondary">
+          {t('Masked: {{list}}', { list: masks.map(({ hint, standIn }) => `${hint} → ${standIn}`).join(', ') })}
+        </p>
       )}
       <TaskFields form={form} onChange={setForm} />
     </Dialog>

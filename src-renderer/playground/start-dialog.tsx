@@ -48,7 +48,9 @@ export function StartDialog({ variant, message, onClose }: StartProps): ReactNod
   return (
     <Dialog
       title={t('Start a conversation')}
-      description={t('The cap holds for the whole conversation. Writes are recorded, and reach only a disposable test server.')}
+      description={t(
+        'The cap holds for the whole conversation. Writes are recorded, and reach only a disposable test server.',
+      )}
       submit={{ label: t('Start'), action: () => start({ variant, ...caps }, message) }}
       onClose={onClose}
     >

@@ -35,7 +35,14 @@ const Reply = memo(({ text }: { text: string }) => <Markdown components={INERT}>
 function StepLine({ step, onOpen }: { step: Step; onOpen: () => void }): ReactNode {
   const { icon: Icon } = KINDS[step.of === 'tool' ? 'server' : step.of];
   return (
-    <button type="button" className="row chat-step" style={{ marginLeft: 16 * step.depth }} data-open={step.isOpen} title={t('Show in the trace')} onClick={onOpen}>
+    <button
+      type="button"
+      className="row chat-step"
+      style={{ marginLeft: 16 * step.depth }}
+      data-open={step.isOpen}
+      title={t('Show in the trace')}
+      onClick={onOpen}
+    >
       <Icon />
       <span className="clip">{step.name}</span>
       {step.isOpen ? '…' : OUTCOME_BADGES[step.outcome]}
@@ -66,7 +73,11 @@ function Item({ item, chat, onOpen }: { item: ChatItem; chat: ChatView; onOpen: 
     case 'approval':
       return (
         !item.isOpen && (
-          <small>{item.approved ? t('You allowed {{name}}.', { name: item.name }) : t('You refused {{name}}.', { name: item.name })}</small>
+          <small>
+            {item.approved
+              ? t('You allowed {{name}}.', { name: item.name })
+              : t('You refused {{name}}.', { name: item.name })}
+          </small>
         )
       );
     case 'stop':
@@ -78,7 +89,13 @@ function Item({ item, chat, onOpen }: { item: ChatItem; chat: ChatView; onOpen: 
 
 export function Transcript({ chat, onOpen }: { chat: ChatView; onOpen: (event: number) => void }): ReactNode {
   return (
-    <div className="scroll chat-scroll" role="log" aria-label={t('Conversation')} aria-busy={chat.state.kind === 'working'} tabIndex={0}>
+    <div
+      className="scroll chat-scroll"
+      role="log"
+      aria-label={t('Conversation')}
+      aria-busy={chat.state.kind === 'working'}
+      tabIndex={0}
+    >
       <div className="chat-items">
         {chat.items.map((item) => (
           <Item key={item.id} item={item} chat={chat} onOpen={onOpen} />

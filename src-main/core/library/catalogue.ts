@@ -57,7 +57,9 @@ export function formerNames(skill: Skill): string[] {
 export function skillOwners({ tree }: Project, skill: Skill): string[] {
   const owners = ownersOf(tree, skill.path);
   const written = metadataOf(skill).owner ?? skill.fields.owner;
-  return owners.length > 0 ? owners : [written].flat().filter((owner): owner is string => typeof owner === 'string' && owner !== '');
+  return owners.length > 0
+    ? owners
+    : [written].flat().filter((owner): owner is string => typeof owner === 'string' && owner !== '');
 }
 
 /** The agents that start with each skill already loaded. */

@@ -123,7 +123,9 @@ export function toolRows(
   const listed = [...servers.values()].flatMap((tools) => tools ?? []);
   const definitions = new Map<string, { description?: string }>([
     ...builtIn.map((tool) => [tool.name, tool] as const),
-    ...listed.map(({ name, description, inputSchema: schema }) => [name, { name, description, input_schema: schema }] as const),
+    ...listed.map(
+      ({ name, description, inputSchema: schema }) => [name, { name, description, input_schema: schema }] as const,
+    ),
   ]);
   const named = project.agents
     .flatMap(({ tools }) => tools ?? [])
@@ -136,7 +138,10 @@ export function toolRows(
   return unique([...listed.map(({ name }) => name), ...named, ...inRuns.keys(), ...inTraffic.keys()]).map((name) => {
     const definition = definitions.get(name);
     const server = parseMcpName(name)?.server ?? null;
-    const [ofRuns, ofTraffic] = [inRuns, inTraffic].map((uses) => uses.get(name) ?? { calls: 0, errors: 0 }) as [ToolUse, ToolUse];
+    const [ofRuns, ofTraffic] = [inRuns, inTraffic].map((uses) => uses.get(name) ?? { calls: 0, errors: 0 }) as [
+      ToolUse,
+      ToolUse,
+    ];
     const total = ofRuns.calls + ofTraffic.calls;
     return {
       name,

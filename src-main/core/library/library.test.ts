@@ -33,7 +33,11 @@ describe('figures', () => {
 
   it('counts use, trigger accuracy and a skill’s own evals', () => {
     const tasks = [
-      task({ owner: 'returns', expects: ['returns'], runs: [runLoading(['returns', 'returns']), runLoading([], false)] }),
+      task({
+        owner: 'returns',
+        expects: ['returns'],
+        runs: [runLoading(['returns', 'returns']), runLoading([], false)],
+      }),
       task({ forbids: ['returns'], runs: [runLoading([]), runLoading([])] }),
     ];
     const traffic = [conversation(['returns']), conversation([], {}, ['returns-desk']), conversation()];
@@ -78,7 +82,11 @@ describe('skills', () => {
   it('makes one finding of many copies, in Chinese too', () => {
     const chinese = '先查询订单号和签收日期，再确认商品未使用且包装完好，然后生成退货标签并告知客户退款到账时间。';
     const files = Object.assign(
-      skill('other', 'Other.', 'Reset the password after two security questions, then send a link that lasts one hour.'),
+      skill(
+        'other',
+        'Other.',
+        'Reset the password after two security questions, then send a link that lasts one hour.',
+      ),
       ...many(12, (index) => skill(`copy-${index}`, `Copy ${index}.`, `${PROCEDURE}\nSign as ${index}.`)),
       skill('tuihuo', '退货。', chinese),
       skill('tuikuan', '退款。', `${chinese}谢谢。`),
@@ -118,9 +126,17 @@ describe('skills', () => {
 
   it('measures bloat in tokens as well as lines', () => {
     const files = {
-      ...skill('tall', 'Tall.', lines(501, (index) => `Line ${index}`)),
+      ...skill(
+        'tall',
+        'Tall.',
+        lines(501, (index) => `Line ${index}`),
+      ),
       ...skill('dense', 'Dense.', '退货'.repeat(2600)),
-      ...skill('fits', 'Fits.', lines(500, (index) => `Row ${index}`)),
+      ...skill(
+        'fits',
+        'Fits.',
+        lines(500, (index) => `Row ${index}`),
+      ),
     };
     expect(findingsOf(files, 'bloated').map(({ id }) => id)).toEqual(['bloated:dense', 'bloated:tall']);
   });
@@ -151,11 +167,18 @@ describe('tools', () => {
   });
 
   it('tells tools that mirror endpoints from tools that serve an intent', () => {
-    const mirrored = ['order', 'address', 'category'].flatMap((noun) => [`get_${noun}`, `create_${noun}`, `${noun}Delete`]);
+    const mirrored = ['order', 'address', 'category'].flatMap((noun) => [
+      `get_${noun}`,
+      `create_${noun}`,
+      `${noun}Delete`,
+    ]);
     const routed = many(8, (index) => tool(`op${index}`, `GET /v1/things/${index}`));
-    const intents = 'get_order track_parcel start_return get_policy cancel_order reset_password file_claim list_devices';
+    const intents =
+      'get_order track_parcel start_return get_policy cancel_order reset_password file_claim list_devices';
     const count = (tools) => findingsOf(SHOP, 'tool-per-endpoint', listing(tools)).length;
-    expect([mirrored.map((name) => tool(name)), routed, intents.split(' ').map((name) => tool(name))].map(count)).toEqual([1, 1, 0]);
+    expect(
+      [mirrored.map((name) => tool(name)), routed, intents.split(' ').map((name) => tool(name))].map(count),
+    ).toEqual([1, 1, 0]);
   });
 });
 
@@ -163,7 +186,10 @@ describe('the system prompt', () => {
   const table = lines(60, (index) => `| SKU-${index} | Widget number ${index} | $${index}.00 |`);
 
   it('finds a pasted table, and leaves an output format alone', () => {
-    const found = findingsOf({ 'CLAUDE.md': `# Desk\n\n## Output format\n\n${table}\n\n## Products\n\n${table}\n` }, 'pasted-reference');
+    const found = findingsOf(
+      { 'CLAUDE.md': `# Desk\n\n## Output format\n\n${table}\n\n## Products\n\n${table}\n` },
+      'pasted-reference',
+    );
     expect(found).toMatchObject([{ actions: [{ kind: 'move-section', line: 66, name: 'products' }] }]);
   });
 
@@ -173,7 +199,11 @@ describe('the system prompt', () => {
     ['必须向客户提供退款。', '禁止向客户提供退款。', ['conflicting']],
     ['Never share a tracking link.', 'Do not share tracking links.', ['repeated']],
     ['不要透露客户的电话号码。', '禁止透露客户的电话号码。', ['repeated']],
-    ['Refunds must be asked for within 30 days of delivery.', 'Exchanges must be asked for within 60 days of delivery.', []],
+    [
+      'Refunds must be asked for within 30 days of delivery.',
+      'Exchanges must be asked for within 60 days of delivery.',
+      [],
+    ],
     ['Never refund a gift card order.', 'Always refund a gift card order if asked.', []],
   ])('weighs “%s” against “%s”', (first, second, kinds) => {
     const project = projectOf({ 'CLAUDE.md': `- ${first}\n- Be kind.\n- ${second}\n` });

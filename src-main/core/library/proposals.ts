@@ -59,7 +59,10 @@ export function proposalRequest(project: Project, action: LibraryAction): Propos
         z.object({ descriptions: z.array(text).length(asked.length) }),
         ({ descriptions }) => ({
           ...action,
-          descriptions: action.descriptions.map((old, index) => ({ ...old, description: descriptions[index] ?? old.description })),
+          descriptions: action.descriptions.map((old, index) => ({
+            ...old,
+            description: descriptions[index] ?? old.description,
+          })),
         }),
       );
     }

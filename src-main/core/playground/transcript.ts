@@ -38,7 +38,9 @@ function depthOf(events: readonly TraceEvent[], event: TraceEvent): number {
   return parent ? 1 + depthOf(events, parent) : 0;
 }
 
-function outcomeOf(event: Extract<TraceEvent, { kind: 'agent' | 'skill' | 'tool' }>): 'done' | 'failed' | 'recorded' | 'unanswered' {
+function outcomeOf(
+  event: Extract<TraceEvent, { kind: 'agent' | 'skill' | 'tool' }>,
+): 'done' | 'failed' | 'recorded' | 'unanswered' {
   if (event.kind === 'tool' && (event.source === 'no-fixture' || event.source === 'unavailable'))
     return event.isAction ? 'recorded' : 'unanswered';
   if (event.isError) return 'failed';
@@ -68,7 +70,9 @@ export function transcriptOf({ events, open, streamed }: LiveTrace): ChatItem[] 
       case 'skill':
       case 'tool': {
         const name = shortToolName(event.name);
-        return [{ ...common, kind: 'step', of: event.kind, name, depth: depthOf(events, event), outcome: outcomeOf(event) }];
+        return [
+          { ...common, kind: 'step', of: event.kind, name, depth: depthOf(events, event), outcome: outcomeOf(event) },
+        ];
       }
       default:
         return [];

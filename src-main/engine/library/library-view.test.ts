@@ -8,7 +8,10 @@ import { copyOf, SAMPLE, SHARED_DATA, tempFolder } from '../testing/folders';
 import { call, openEngine, SHOP_FILES, tasksFile } from '../testing/harness';
 import { scanFolder } from '../workspace/scan';
 
-const PAIR = { ...skill('returns', 'Takes back goods.', PROCEDURE), ...skill('send-back', 'Prints labels.', PROCEDURE) };
+const PAIR = {
+  ...skill('returns', 'Takes back goods.', PROCEDURE),
+  ...skill('send-back', 'Prints labels.', PROCEDURE),
+};
 const loadsLastSkill = (request) => {
   const name = JSON.stringify(request).includes('- send-back:') ? 'send-back' : 'returns';
   return request.messages.length > 1 ? 'Done.' : [call('Skill', { skill: name })];
@@ -26,12 +29,18 @@ it('measures a folded skill by the runs of the sample, and finds nothing wrong',
   expect(figures).toMatchObject({ variant: 'fold-returns', stale: false });
 
   await engine.takeLibraryAction({ kind: 'describe', descriptions: [{ skill: 'returns', description: 'New.' }] });
-  expect(await engine.getLibrary()).toMatchObject({ figures: { stale: true }, skills: [{ runs: skills[0].runs, trigger: null }] });
+  expect(await engine.getLibrary()).toMatchObject({
+    figures: { stale: true },
+    skills: [{ runs: skills[0].runs, trigger: null }],
+  });
 });
 
 it('lets a task that names a merged skill pass on its heir, and leaves the folder alone', async () => {
   const tasks = tasksFile({ id: 'label', turns: 'A label, please', checks: { skills: ['send-back'] } });
-  const { engine, dir, evaluate } = await openEngine({ ...PAIR, '.loopfold/tasks.yaml': tasks }, { reply: loadsLastSkill });
+  const { engine, dir, evaluate } = await openEngine(
+    { ...PAIR, '.loopfold/tasks.yaml': tasks },
+    { reply: loadsLastSkill },
+  );
   const [action] = (await engine.getLibrary()).findings.find(({ kind }) => kind === 'duplicate').actions;
   expect((await engine.takeLibraryAction(action)).change.kind).toBe('edit');
   expect((await evaluate()).evaluation.after.passRate).toBe(1);
@@ -74,19 +83,32 @@ const archives = existsSync(PROJECTS) ? readdirSync(PROJECTS).filter((name) => n
 
 describe.skipIf(archives.length === 0)('on public projects (skipped where they are absent)', () => {
   /** A move escapes what a skill would act on, and repoints paths and the names of merged skills. */
-  const proseOf = (text) => (text ?? '').split('\n').map((line) => line.replaceAll('\\', '').trim()).filter((line) => !/\/|\.md|^$|`[\w-]+`/.test(line));
+  const proseOf = (text) =>
+    (text ?? '')
+      .split('\n')
+      .map((line) => line.replaceAll('\\', '').trim())
+      .filter((line) => !/\/|\.md|^$|`[\w-]+`/.test(line));
 
   it.each(archives)('each action on %s clears its finding and loses no line', { timeout: 180_000 }, (archive) => {
     const dir = tempFolder();
     execFileSync('tar', ['-xzf', join(PROJECTS, archive), '-C', dir]);
     const [only, second] = readdirSync(dir);
     const project = readProject(scanFolder(second ? dir : join(dir, only)));
-    const taken = examine(project).findings.filter(({ actions }) => /merge|split|move-section|repair/.test(actions[0].kind));
+    const taken = examine(project).findings.filter(({ actions }) =>
+      /merge|split|move-section|repair/.test(actions[0].kind),
+    );
     for (const { id, actions } of taken.filter((_, index) => index % Math.ceil(taken.length / 12) === 0)) {
       const result = act(project, actions[0]);
-      const kept = new Set([...result.edits.map(({ after }) => after), ...result.project.skills.map(({ body }) => body)].flatMap(proseOf));
-      const bodies = [...project.skills, ...project.agents].filter(({ path }) => result.edits.some((edit) => edit.path === path));
-      expect(bodies.flatMap(({ body }) => proseOf(body)).filter((line) => !kept.has(line)), id).toEqual([]);
+      const kept = new Set(
+        [...result.edits.map(({ after }) => after), ...result.project.skills.map(({ body }) => body)].flatMap(proseOf),
+      );
+      const bodies = [...project.skills, ...project.agents].filter(({ path }) =>
+        result.edits.some((edit) => edit.path === path),
+      );
+      expect(
+        bodies.flatMap(({ body }) => proseOf(body)).filter((line) => !kept.has(line)),
+        id,
+      ).toEqual([]);
       expect(examine(result.project).findings.map((finding) => finding.id)).not.toContain(id);
     }
   });

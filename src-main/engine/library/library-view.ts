@@ -61,7 +61,7 @@ export function describeLibrary(workspace: Workspace, variant: Variant): Library
     tasks: (suite ?? []).map((entry) => taskRuns(variant, entry, measured?.after.runs.get(entry.task.id))),
     traffic: orElse(() => readTrafficFacts(workspace), []),
     seenBy: { runs: run.project, traffic: workspace.baseline.project },
-    servers: new Map([...orElse(() => board.mcpTools(variant), null) ?? []].map(([{ id }, tools]) => [id, tools])),
+    servers: new Map([...(orElse(() => board.mcpTools(variant), null) ?? [])].map(([{ id }, tools]) => [id, tools])),
     contextTokens: publishedLimitsOf(board.sourceOf(variant).model).contextTokens ?? DEFAULT_CONTEXT_TOKENS,
   });
   return {

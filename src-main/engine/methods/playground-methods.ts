@@ -16,14 +16,22 @@ export function playgroundMethods({ current, refreshed, events }: MethodContext)
   function session(): ChatSession {
     const own = sessions.get(current());
     if (own) return own;
-    throw new LoopfoldError({ code: 'no-chat', message: 'No conversation has begun.', nextStep: 'Send a message first.' });
+    throw new LoopfoldError({
+      code: 'no-chat',
+      message: 'No conversation has begun.',
+      nextStep: 'Send a message first.',
+    });
   }
 
   return {
     estimateChat: async (options) => planChat(refreshed().workspace, options).estimate,
     async startChat(options, message) {
       if (message.trim() === '')
-        throw new LoopfoldError({ code: 'bad-reply', message: 'The message is empty.', nextStep: 'Write something, then send it.' });
+        throw new LoopfoldError({
+          code: 'bad-reply',
+          message: 'The message is empty.',
+          nextStep: 'Write something, then send it.',
+        });
       // The SDK is loaded only by those who run something.
       const { ChatSession: Session } = await import('../playground/chat-session');
       const project = refreshed();
@@ -31,7 +39,12 @@ export function playgroundMethods({ current, refreshed, events }: MethodContext)
       refuseUnsafe(plan);
       const id = ++count;
       const previous = sessions.get(project);
-      const chat = new Session(id, plan, message, (state) => id === count && events.activity({ topic: 'playground', state }));
+      const chat = new Session(
+        id,
+        plan,
+        message,
+        (state) => id === count && events.activity({ topic: 'playground', state }),
+      );
       sessions.set(project, chat);
       const close = (): Promise<void> => chat.cancel();
       project.closers.add(close);

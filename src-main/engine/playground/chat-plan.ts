@@ -24,7 +24,11 @@ export function planChat(workspace: Workspace, options: ChatOptions): ChatPlan {
   if (!demo) requireKey(board.endpoint);
   const caps = [options.maxCostUsd, options.maxTokens].filter((cap) => cap !== undefined);
   if (!caps.every((cap) => Number.isFinite(cap) && cap >= 0))
-    throw new LoopfoldError({ code: 'bad-cap', message: 'The cap is not a number.', nextStep: 'Give an amount, such as 2.50.' });
+    throw new LoopfoldError({
+      code: 'bad-cap',
+      message: 'The cap is not a number.',
+      nextStep: 'Give an amount, such as 2.50.',
+    });
   return {
     board,
     variant,

@@ -8,11 +8,29 @@ import { agentFile, call, KEY, openEngine, resultsOf, SHOP_FILES } from '../test
 const ASKS = { '.claude/settings.json': '{"permissions":{"ask":["mcp__shop__cancel"]}}' };
 const texts = ({ items }, kind) => items.filter((item) => item.kind === kind).map(({ text }) => text);
 /** Makes the call, then repeats its result. */
-const calling = (name, input) => ({ reply: (request) => (resultsOf(request)[0] ? `Got ${JSON.stringify(resultsOf(request)[0].content)}` : [call(name, input)]) });
-const QUESTION = { questions: [{ question: 'Which order?', header: 'Order', multiSelect: false, options: [{ label: '1', description: 'Old' }, { label: '2', description: 'New' }] }] };
+const calling = (name, input) => ({
+  reply: (request) =>
+    resultsOf(request)[0] ? `Got ${JSON.stringify(resultsOf(request)[0].content)}` : [call(name, input)],
+});
+const QUESTION = {
+  questions: [
+    {
+      question: 'Which order?',
+      header: 'Order',
+      multiSelect: false,
+      options: [
+        { label: '1', description: 'Old' },
+        { label: '2', description: 'New' },
+      ],
+    },
+  ],
+};
 
 it('keeps the history across turns, and adds no run', async () => {
-  const { engine } = await openEngine({ 'CLAUDE.md': 'Help.' }, { reply: ({ messages }) => `${messages.length} messages` });
+  const { engine } = await openEngine(
+    { 'CLAUDE.md': 'Help.' },
+    { reply: ({ messages }) => `${messages.length} messages` },
+  );
   await engine.startChat({}, 'One');
   const view = await engine.replyInChat('Two');
   expect(texts(view, 'reply')).toEqual(['1 messages', '3 messages']);

@@ -80,7 +80,8 @@ export class ChatSession {
           ? { code: 'chat-ended', message: 'This conversation has ended.', nextStep: 'Start a new one.' }
           : { code: 'busy', message: 'The model is still answering.', nextStep: 'Wait for it, or cancel it.' },
       );
-    const fits = state.kind === 'approval' ? typeof reply === 'boolean' : typeof reply === 'string' && reply.trim() !== '';
+    const fits =
+      state.kind === 'approval' ? typeof reply === 'boolean' : typeof reply === 'string' && reply.trim() !== '';
     if (!fits && reply !== null)
       throw new LoopfoldError({
         code: 'bad-reply',
@@ -178,7 +179,12 @@ export class ChatSession {
     try {
       await this.play(message).finally(() => {
         if (this.live.events.length > 0)
-          board.workspace.store.saveSession({ at: this.startedAt, source: estimate.source, spentUsd: this.cap.spentUsd, sides: [] });
+          board.workspace.store.saveSession({
+            at: this.startedAt,
+            source: estimate.source,
+            spentUsd: this.cap.spentUsd,
+            sides: [],
+          });
       });
       const isStopped = this.live.events.some(({ kind, parent }) => kind === 'stop' && parent === null);
       ending = { kind: 'ended', reason: isStopped ? 'stopped' : 'finished' };

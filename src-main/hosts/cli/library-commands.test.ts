@@ -5,7 +5,10 @@ import { PROCEDURE, skill } from '../../core/library/testing/libraries';
 import { copyOf, SAMPLE, tempFolder } from '../../engine/testing/folders';
 import { openCli } from './testing/cli';
 
-const PAIR = { ...skill('returns', 'Takes back goods.', PROCEDURE), ...skill('send-back', 'Prints labels.', PROCEDURE) };
+const PAIR = {
+  ...skill('returns', 'Takes back goods.', PROCEDURE),
+  ...skill('send-back', 'Prints labels.', PROCEDURE),
+};
 
 it('exits with 0 on the sample, and with 1 at the severity asked for', async () => {
   const { run, json } = await openCli();
@@ -29,7 +32,10 @@ it('adds a finding’s action to the plan, and says which option it lacks', asyn
   expect(await fix('ownerless')).toMatchObject({ code: 2, error: { nextStep: 'Pass --owner.' } });
   await fix('ownerless', '--owner', '@acme/desk');
   await fix('untested', '--loads', 'I want my money back');
-  expect(await json('doctor', dir, '--fail-on', 'note')).toMatchObject({ code: 0, skills: [{ owners: ['@acme/desk'], evals: { tasks: 1 } }] });
+  expect(await json('doctor', dir, '--fail-on', 'note')).toMatchObject({
+    code: 0,
+    skills: [{ owners: ['@acme/desk'], evals: { tasks: 1 } }],
+  });
 });
 
 it('asks a model only after a yes', async () => {

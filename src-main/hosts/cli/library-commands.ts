@@ -41,7 +41,11 @@ function chosenAction({ id, actions }: LibraryFinding, { action: kind, line }: D
   const fitting = actions.filter((action) => (kind ?? action.kind) === action.kind);
   return (
     fitting.find((action) => line === undefined || ('line' in action && action.line === Number(line))) ??
-    refuse('no-such-action', `${id} has no such action.`, `Choose from ${listNames(actions.map((action) => ('line' in action ? `${action.kind} --line ${action.line}` : action.kind)))}.`)
+    refuse(
+      'no-such-action',
+      `${id} has no such action.`,
+      `Choose from ${listNames(actions.map((action) => ('line' in action ? `${action.kind} --line ${action.line}` : action.kind)))}.`,
+    )
   );
 }
 
@@ -61,7 +65,10 @@ function filledIn(action: LibraryAction, options: DoctorOptions): LibraryAction 
   };
   if (action.kind === 'describe' && description !== undefined)
     return { ...action, descriptions: [{ skill: skills?.[0] ?? action.descriptions[0]?.skill ?? '', description }] };
-  const filled = { ...action, ...Object.fromEntries(Object.entries(given).filter(([key, value]) => key in action && value !== undefined)) };
+  const filled = {
+    ...action,
+    ...Object.fromEntries(Object.entries(given).filter(([key, value]) => key in action && value !== undefined)),
+  };
   if (filled.kind === 'merge' && description !== undefined) return { ...filled, description };
   return filled.kind === 'prune' ? { ...filled, dropMentions: options.dropMentions } : filled;
 }
@@ -78,7 +85,11 @@ async function fix(host: Host, engine: Engine, dir: string, options: DoctorOptio
   const { terminal } = host;
   const finding =
     (await engine.getLibrary()).findings.find(({ id }) => id === options.fix) ??
-    refuse('unknown-finding', `There is no finding "${options.fix}".`, `List them with \`loopfold doctor ${dir} --all\`.`);
+    refuse(
+      'unknown-finding',
+      `There is no finding "${options.fix}".`,
+      `List them with \`loopfold doctor ${dir} --all\`.`,
+    );
   let action = filledIn(chosenAction(finding, options), options);
   if (options.propose) {
     const { model, costUsd, maxCostUsd } = await engine.estimateLibraryText(action);
@@ -86,17 +97,24 @@ async function fix(host: Host, engine: Engine, dir: string, options: DoctorOptio
     await host.confirm(options.yes, 'Ask the model?', '--yes', 'unconfirmed');
     ({ action } = await engine.proposeLibraryText(action));
   }
-  const preview = await engine[options.dryRun ? 'previewLibraryAction' : 'takeLibraryAction'](action).catch((error: unknown) => {
-    if (!(error instanceof LoopfoldError) || error.problem.code !== 'text-needed') throw error;
-    throw new LoopfoldError({ ...error.problem, nextStep: `Pass ${TEXT_OPTIONS[action.kind] ?? '--skill or --description'}.` });
-  });
+  const preview = await engine[options.dryRun ? 'previewLibraryAction' : 'takeLibraryAction'](action).catch(
+    (error: unknown) => {
+      if (!(error instanceof LoopfoldError) || error.problem.code !== 'text-needed') throw error;
+      throw new LoopfoldError({
+        ...error.problem,
+        nextStep: `Pass ${TEXT_OPTIONS[action.kind] ?? '--skill or --description'}.`,
+      });
+    },
+  );
   const { variant, title, edits, boundary, notes } = preview;
   terminal.result({ variant, title, action, edits: editsAsJson(edits), boundary, notes }, () => [
     ...changeLines(preview),
     '',
     ...edits.map(diffOf),
     ...notes,
-    options.dryRun ? 'Nothing was added to the plan.' : `Added to the plan. Your files are untouched. Next: \`loopfold check ${dir}\`.`,
+    options.dryRun
+      ? 'Nothing was added to the plan.'
+      : `Added to the plan. Your files are untouched. Next: \`loopfold check ${dir}\`.`,
   ]);
 }
 
@@ -108,7 +126,8 @@ async function examine(host: Host, engine: Engine, dir: string, options: DoctorO
     ...(view.findings.length > 0 ? [''] : []),
     ...summaryLines(dir, view),
   ]);
-  for (const { file, message, nextStep } of view.problems) host.terminal.tell(`${file ? `${file}: ` : ''}${message} ${nextStep}`);
+  for (const { file, message, nextStep } of view.problems)
+    host.terminal.tell(`${file ? `${file}: ` : ''}${message} ${nextStep}`);
   const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(options.failOn as Severity) + 1);
   // A check that could not read its inputs has not passed.
   if (view.problems.length > 0) process.exitCode = EXIT.failure;
@@ -116,9 +135,18 @@ async function examine(host: Host, engine: Engine, dir: string, options: DoctorO
 }
 
 export function addLibraryCommands(program: Command, host: Host): void {
-  command(program, 'doctor <dir>', 'Find what is wrong with the skills, tools and system prompt', 'doctor . --fix ownerless --owner @acme/support')
+  command(
+    program,
+    'doctor <dir>',
+    'Find what is wrong with the skills, tools and system prompt',
+    'doctor . --fix ownerless --owner @acme/support',
+  )
     .addOption(new Option('--variant <id>', 'the variant to examine (default: the newest)').conflicts('fix'))
-    .addOption(new Option('--fail-on <severity>', 'exit with 1 on a finding this severe').choices([...SEVERITIES, 'never']).default('warning'))
+    .addOption(
+      new Option('--fail-on <severity>', 'exit with 1 on a finding this severe')
+        .choices([...SEVERITIES, 'never'])
+        .default('warning'),
+    )
     .option('--all', 'list every finding, not five of each kind')
     .option('--inventory', 'also print each skill and tool with its figures')
     .option('--list-tools', 'first start the MCP servers, to list their tools')

@@ -24,7 +24,9 @@ export function inventoryLines({ skills, tools }: LibraryView): Line[] {
     ratio(runs),
     ratio(traffic),
     ratio(trigger),
-    evals.tasks === 0 ? 'none' : `${plural(evals.tasks, 'task')}, ${evals.passes ? `${ratio(evals.passes)} pass` : 'not run'}`,
+    evals.tasks === 0
+      ? 'none'
+      : `${plural(evals.tasks, 'task')}, ${evals.passes ? `${ratio(evals.passes)} pass` : 'not run'}`,
   ]);
   const toolRows = tools.map(({ name, definitionTokens, runs, traffic, errorRate }) => [
     name,
@@ -33,18 +35,27 @@ export function inventoryLines({ skills, tools }: LibraryView): Line[] {
     calls(traffic),
     percent(errorRate),
   ]);
-  const titled = (head: string[], rows: string[][]): Line[] => (rows.length > 0 ? [...table([head, ...rows], ''), ''] : []);
+  const titled = (head: string[], rows: string[][]): Line[] =>
+    rows.length > 0 ? [...table([head, ...rows], ''), ''] : [];
   return [
-    ...titled(['Skill', 'Owner', 'Listing tokens', 'Loaded tokens', 'Runs', 'Traffic', 'Trigger', 'Own evals'], skillRows),
+    ...titled(
+      ['Skill', 'Owner', 'Listing tokens', 'Loaded tokens', 'Runs', 'Traffic', 'Trigger', 'Own evals'],
+      skillRows,
+    ),
     ...titled(['Tool', 'Definition tokens', 'Calls in runs', 'Calls in traffic', 'Errors'], toolRows),
   ];
 }
 
 function oneFinding({ id, severity, message, evidence, actions }: LibraryFinding): Line[] {
   const places = evidence.slice(0, 2).map(({ path, line }) => (line ? `${path}:${line}` : path));
-  const choices = actions.map((action) => (action.kind === 'drop-rule' ? `drop-rule (line ${action.line})` : action.kind));
+  const choices = actions.map((action) =>
+    action.kind === 'drop-rule' ? `drop-rule (line ${action.line})` : action.kind,
+  );
   return [
-    [[TONES[severity], severity.padEnd(8)], ['bold', id]],
+    [
+      [TONES[severity], severity.padEnd(8)],
+      ['bold', id],
+    ],
     `        ${message}`,
     [['dim', `        ${places.join(', ')}${evidence.length > 2 ? ', …' : ''}  Action: ${choices.join(' or ')}`]],
   ];
@@ -54,22 +65,34 @@ export function findingLines(findings: LibraryFinding[], showsAll: boolean): Lin
   return [...groupBy(findings, ({ severity, kind }) => `${severity} ${kind}`).values()].flatMap((own) => {
     const shown = showsAll ? own : own.slice(0, MOST_OF_A_KIND);
     const rest = own.length - shown.length;
-    return [...shown.flatMap(oneFinding), ...(rest > 0 ? [`        and ${rest} more of this kind, which --all lists`] : [])];
+    return [
+      ...shown.flatMap(oneFinding),
+      ...(rest > 0 ? [`        and ${rest} more of this kind, which --all lists`] : []),
+    ];
   });
 }
 
 export function summaryLines(dir: string, view: LibraryView): Line[] {
   const { skills, tools, listing, runs, conversations, figures, findings, unlistedServers } = view;
-  const counts = [...groupBy(findings, ({ severity }) => severity)].map(([severity, own]) => plural(own.length, severity));
+  const counts = [...groupBy(findings, ({ severity }) => severity)].map(([severity, own]) =>
+    plural(own.length, severity),
+  );
   const ofRuns = figures
     ? `${plural(runs, 'run')} of ${figures.variant} (${sourceLabel(figures.source)}${figures.stale ? '; stale' : ''})`
     : 'no runs';
   return [
-    [['bold', counts.join(', ') || 'No findings'], ` in ${plural(skills.length, 'skill')}, ${plural(tools.length, 'tool')} and the system prompt.`],
+    [
+      ['bold', counts.join(', ') || 'No findings'],
+      ` in ${plural(skills.length, 'skill')}, ${plural(tools.length, 'tool')} and the system prompt.`,
+    ],
     `The listing takes about ${listing.tokens.toLocaleString('en')} of ${listing.budget.toLocaleString('en')} tokens. Use is ${
-      runs + conversations > 0 ? `from ${ofRuns} and ${plural(conversations, 'imported conversation')}` : 'unknown: there are no runs and no traffic'
+      runs + conversations > 0
+        ? `from ${ofRuns} and ${plural(conversations, 'imported conversation')}`
+        : 'unknown: there are no runs and no traffic'
     }.`,
-    ...(unlistedServers.length > 0 ? [`The tools of ${listNames(unlistedServers)} are unknown. List them with --list-tools.`] : []),
+    ...(unlistedServers.length > 0
+      ? [`The tools of ${listNames(unlistedServers)} are unknown. List them with --list-tools.`]
+      : []),
     ...(findings[0] ? [`See an action with \`loopfold doctor ${dir} --fix ${findings[0].id} --dry-run\`.`] : []),
   ];
 }

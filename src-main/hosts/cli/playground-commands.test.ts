@@ -21,16 +21,28 @@ it('pays only after a yes, takes further prompts as turns, and prints one object
   const dir = tempFolder({ 'CLAUDE.md': 'Help.' });
   expect((await json('run', dir, 'One')).error.code).toBe('not-confirmed');
   expect(server.requests).toEqual([]);
-  expect(await json('run', dir, 'One', 'Two', '--yes')).toMatchObject({ code: 0, ended: 'finished', replies: [/1/, /3/].map((shape) => expect.stringMatching(shape)) });
+  expect(await json('run', dir, 'One', 'Two', '--yes')).toMatchObject({
+    code: 0,
+    ended: 'finished',
+    replies: [/1/, /3/].map((shape) => expect.stringMatching(shape)),
+  });
   expect((await run('run', dir, 'One', '--yes')).stdout).toBe('Reply 1\n');
-  expect(await json('run', dir, 'One', '--yes', '--max-cost', '0.0001')).toMatchObject({ code: 3, ended: 'cap', answer: null });
+  expect(await json('run', dir, 'One', '--yes', '--max-cost', '0.0001')).toMatchObject({
+    code: 3,
+    ended: 'cap',
+    answer: null,
+  });
 });
 
 it('refuses a call that needs approval, unless told to allow it', async () => {
-  const { json } = await openCli({ reply: (request) => (resultsOf(request)[0] ? 'Done.' : [call('mcp__shop__cancel', { id: '7' })]) });
+  const { json } = await openCli({
+    reply: (request) => (resultsOf(request)[0] ? 'Done.' : [call('mcp__shop__cancel', { id: '7' })]),
+  });
   const dir = tempFolder({ ...SHOP_FILES, '.claude/settings.json': '{"permissions":{"ask":["mcp__shop__cancel"]}}' });
   const approved = async (...flags) =>
-    (await json('run', dir, 'Cancel 7', '--yes', '--trust', ...flags)).trace.events.find(({ kind }) => kind === 'approval').approved;
+    (await json('run', dir, 'Cancel 7', '--yes', '--trust', ...flags)).trace.events.find(
+      ({ kind }) => kind === 'approval',
+    ).approved;
   expect([await approved(), await approved('--approve')]).toEqual([false, true]);
 });
 

@@ -30,7 +30,12 @@ function estimateLine({ source, costUsd, maxCostUsd, maxTokens }: ChatEstimate):
 }
 
 /** Further prompts serve as messages and answers in turn. After them the user is asked, if there is one. */
-async function replyTo(state: ChatState, terminal: Terminal, prompts: string[], { approve }: Flags): Promise<ChatReply> {
+async function replyTo(
+  state: ChatState,
+  terminal: Terminal,
+  prompts: string[],
+  { approve }: Flags,
+): Promise<ChatReply> {
   if (state.kind === 'approval') {
     terminal.tell(`${state.tool} ${JSON.stringify(state.args)}`, state.text);
     if (approve || terminal.canAsk) return approve ?? terminal.confirm('Allow this call?');
@@ -59,7 +64,22 @@ async function report(host: Host, engine: Engine, view: ChatView, flags: Flags):
   const task = flags.saveTask && trace.events.length > 0 ? await saveTask(engine, flags.saveTask) : null;
   const { replies, toolCalls, latencyMs, inputTokens, outputTokens, stop } = summary;
   terminal.result(
-    { variant, source, ended: state.reason, answer: replies.at(-1) || null, replies, stop, route: routeOf(summary), toolCalls, latencyMs, inputTokens, outputTokens, spentUsd, task, trace },
+    {
+      variant,
+      source,
+      ended: state.reason,
+      answer: replies.at(-1) || null,
+      replies,
+      stop,
+      route: routeOf(summary),
+      toolCalls,
+      latencyMs,
+      inputTokens,
+      outputTokens,
+      spentUsd,
+      task,
+      trace,
+    },
     () => [],
   );
   terminal.tell(
@@ -73,7 +93,12 @@ async function report(host: Host, engine: Engine, view: ChatView, flags: Flags):
 
 export function addPlaygroundCommands(program: Command, host: Host): void {
   const { terminal } = host;
-  command(program, 'run <dir> <prompt> [more...]', 'Hold one conversation with a variant', 'run . "Where is order 4420?"')
+  command(
+    program,
+    'run <dir> <prompt> [more...]',
+    'Hold one conversation with a variant',
+    'run . "Where is order 4420?"',
+  )
     .option('--variant <id>', 'the variant to talk to (default: the newest)')
     .option('--model <model>', 'the main loop’s model')
     .option('--max-cost <dollars>', 'the hard cap for the whole conversation', dollarAmount)
@@ -82,7 +107,12 @@ export function addPlaygroundCommands(program: Command, host: Host): void {
     .option('--save-task [id]', 'save the conversation as a private task, for review')
     .action(async (dir: string, prompt: string, more: string[], flags: Flags) => {
       const engine = await host.open(dir);
-      const options = { variant: flags.variant, model: flags.model, maxCostUsd: flags.maxCost, maxTokens: flags.maxTokens };
+      const options = {
+        variant: flags.variant,
+        model: flags.model,
+        maxCostUsd: flags.maxCost,
+        maxTokens: flags.maxTokens,
+      };
       const estimate = await engine.estimateChat(options);
       await host.obtainTrust(estimate.untrusted, flags);
       terminal.tell(estimateLine(estimate));
@@ -92,7 +122,8 @@ export function addPlaygroundCommands(program: Command, host: Host): void {
       host.onActivity = ({ topic, state }) => topic === 'playground' && state && printer.print(state);
       for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => void engine.cancelChat());
       let view = await engine.startChat(options, prompt);
-      while (view.state.kind !== 'ended') view = await engine.replyInChat(await replyTo(view.state, terminal, more, flags));
+      while (view.state.kind !== 'ended')
+        view = await engine.replyInChat(await replyTo(view.state, terminal, more, flags));
       await report(host, engine, view, flags);
     });
 }

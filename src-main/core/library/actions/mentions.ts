@@ -19,7 +19,8 @@ interface Mention {
 function classify(project: Project, name: string, before: string, after: string): Mention | null {
   const isWord = /^[a-z]+$/i.test(name);
   const isMarked = /(`|\*\*)$/.test(before) && /^(`|\*\*)/.test(after);
-  if (after.startsWith('/') || /[\w.]\/$/.test(before)) return isWord && !/skills\/$/.test(before) ? null : { isCertain: false };
+  if (after.startsWith('/') || /[\w.]\/$/.test(before))
+    return isWord && !/skills\/$/.test(before) ? null : { isCertain: false };
   if (CALL_BEFORE.test(before) || NOUN_AFTER.test(after)) return { isCertain: true };
   if (isWord && !isMarked) return null;
   return { isCertain: isMarked && !isWord && !project.agents.some((agent) => agent.name === name) };
@@ -36,7 +37,11 @@ function meansOnly(project: Project, gone: Set<Skill>, name: string, path: strin
  * Renames the mentions of skills that are gone, or drops their lines, in the files that instruct a model.
  * Every other mention is listed for the user.
  */
-export function updateMentions({ project, draft, notes }: Work, skills: Skill[], treatment: Skill | 'drop' | 'list'): void {
+export function updateMentions(
+  { project, draft, notes }: Work,
+  skills: Skill[],
+  treatment: Skill | 'drop' | 'list',
+): void {
   const { tree } = project;
   const gone = new Set(skills);
   const names = unique(skills.flatMap(({ callName, name }) => [callName, name])).sort((a, b) => b.length - a.length);
@@ -54,7 +59,10 @@ export function updateMentions({ project, draft, notes }: Work, skills: Skill[],
       const mayAlter = instructs && treatment !== 'list' && !(treatment === 'drop' && line.startsWith('description:'));
       let isDropped = false;
       const rewritten = line.replace(pattern, (name, at: number) => {
-        const [before, after] = [line.slice(Math.max(0, at - 40), at), line.slice(at + name.length, at + name.length + 40)];
+        const [before, after] = [
+          line.slice(Math.max(0, at - 40), at),
+          line.slice(at + name.length, at + name.length + 40),
+        ];
         const mention = meansOnly(project, gone, name, path) ? classify(project, name, before, after) : null;
         if (!mention) return name;
         if (!mention.isCertain || !mayAlter) left.push(`${path}:${index + 1}`);

@@ -31,12 +31,16 @@ export function whatItAdds(body: string, known: string): string {
   const keyOf = (title: string, index: number, passage: string[]): string =>
     `${index <= 1 ? '' : title.toLowerCase()}\n${oneLine(passage.join(' '))}`;
   const knownParts = partsOf(known);
-  const said = new Set(knownParts.flatMap(({ title, passages }, index) => passages.map((own) => keyOf(title, index, own))));
+  const said = new Set(
+    knownParts.flatMap(({ title, passages }, index) => passages.map((own) => keyOf(title, index, own))),
+  );
   const titles = new Set(knownParts.map(({ title }) => title));
   const parts = partsOf(body).map(({ title, heading, passages }, index) => {
     const isNew = passages.map((own) => own.join('').trim() !== '' && !said.has(keyOf(title, index, own)));
     // A line that introduces a list goes where the list goes.
-    const fresh = passages.filter((own, at) => isNew[at] || (/[:：]$/.test(own.join('').trim()) && isNew.includes(true, at)));
+    const fresh = passages.filter(
+      (own, at) => isNew[at] || (/[:：]$/.test(own.join('').trim()) && isNew.includes(true, at)),
+    );
     return { title, heading, text: fresh.flat().join('\n').trimEnd() };
   });
   return parts

@@ -5,7 +5,15 @@ import { isRecord, textField } from '../../project/frontmatter';
 import { textAt } from '../../project/tree';
 import type { Skill } from '../../project/types';
 import { listNames, listWords, oneLine, sentencesOf } from '../../text';
-import { formerNames, LONGEST_DESCRIPTION, MERGED_FROM, mergedFrom, ownFolder, requireSkill, skillOwners } from '../catalogue';
+import {
+  formerNames,
+  LONGEST_DESCRIPTION,
+  MERGED_FROM,
+  mergedFrom,
+  ownFolder,
+  requireSkill,
+  skillOwners,
+} from '../catalogue';
 import type { ActionOf } from '../types';
 import { checkedDescription, withFrontmatter } from './describe';
 import { updateMentions } from './mentions';
@@ -32,7 +40,12 @@ export function joinedDescription([heir, ...others]: Skill[]): string {
 }
 
 /** Where each supporting file goes: beside the heir's own, unless one of them differs. */
-function planMoves({ project, notes }: Work, heir: Skill, other: Skill, taken: Map<string, string | undefined>): [string, string][] {
+function planMoves(
+  { project, notes }: Work,
+  heir: Skill,
+  other: Skill,
+  taken: Map<string, string | undefined>,
+): [string, string][] {
   const { tree } = project;
   const evals = evalFiles(project, other);
   const files = supportingFiles(project, other).filter((path) => !evals.includes(path));
@@ -42,10 +55,14 @@ function planMoves({ project, notes }: Work, heir: Skill, other: Skill, taken: M
     notes.push(`The other files of \`${ownFolder(other)}\` stay where they are, and the merged skill links to them.`);
     return [];
   }
-  const under = (folder: string): [string, string][] => files.map((path) => [path, `${folder}/${relativePath(other.path, path)}`]);
+  const under = (folder: string): [string, string][] =>
+    files.map((path) => [path, `${folder}/${relativePath(other.path, path)}`]);
   const isFree = ([from, to]: [string, string]): boolean =>
     (!taken.has(to) && !tree.files.has(to)) || (taken.get(to) ?? textAt(tree, to)) === textAt(tree, from);
-  const moves = [home, `${home}/${other.name}`, `${home}/${other.path.replaceAll('/', '-')}`].map(under).find((own) => own.every(isFree)) ?? [];
+  const moves =
+    [home, `${home}/${other.name}`, `${home}/${other.path.replaceAll('/', '-')}`]
+      .map(under)
+      .find((own) => own.every(isFree)) ?? [];
   for (const [from, to] of moves) taken.set(to, textAt(tree, from));
   return moves;
 }
@@ -55,9 +72,12 @@ function noteDifferences({ project, notes }: Work, heir: Skill, other: Skill): v
     (key) => !CARRIED_FIELDS.includes(key) && JSON.stringify(other.fields[key]) !== JSON.stringify(heir.fields[key]),
   );
   if (differing.length > 0)
-    notes.push(`\`${other.callName}\` differs in ${listNames(differing)}. The values of \`${heir.callName}\` now hold for both.`);
+    notes.push(
+      `\`${other.callName}\` differs in ${listNames(differing)}. The values of \`${heir.callName}\` now hold for both.`,
+    );
   const owners = skillOwners(project, other).filter((owner) => !skillOwners(project, heir).includes(owner));
-  if (owners.length > 0) notes.push(`${listWords(owners)} owned \`${other.callName}\`, and will not own the merged skill.`);
+  if (owners.length > 0)
+    notes.push(`${listWords(owners)} owned \`${other.callName}\`, and will not own the merged skill.`);
   if (other.plugin && other.plugin !== heir.plugin)
     notes.push(`Whoever installs \`${other.plugin.name}\` alone no longer gets \`${other.name}\`.`);
 }
@@ -67,7 +87,8 @@ export function merge(work: Work, action: ActionOf<'merge'>): string {
   const { tree } = project;
   const skills = unique(action.skills.map((id) => requireSkill(project, id)));
   const [heir, ...others] = skills;
-  if (!heir || others.length === 0) return refuse('too-few-skills', 'A merge needs two different skills.', 'Name another.');
+  if (!heir || others.length === 0)
+    return refuse('too-few-skills', 'A merge needs two different skills.', 'Name another.');
   for (const skill of skills) refuseLinked(project, skill);
   const description = checkedDescription(action.description ?? joinedDescription(skills));
   const taken = new Map<string, string | undefined>();
@@ -81,27 +102,45 @@ export function merge(work: Work, action: ActionOf<'merge'>): string {
   }
   mergeEvals(work, heir, others, moves);
   for (const other of others) draft.remove(other.path);
-  for (const { path, plugin } of [...project.skills, ...project.agents, ...project.memory.map((file) => ({ ...file, plugin: null }))])
-    draft.update(path, (text) => repoint(tree, text, { from: path, to: path, moves: relocations, pluginRoot: plugin?.root }));
+  for (const { path, plugin } of [
+    ...project.skills,
+    ...project.agents,
+    ...project.memory.map((file) => ({ ...file, plugin: null })),
+  ])
+    draft.update(path, (text) =>
+      repoint(tree, text, { from: path, to: path, moves: relocations, pluginRoot: plugin?.root }),
+    );
 
   let text = withFrontmatter(draft.text(heir.path) ?? '', heir);
   let known = [heir.body];
   for (const other of others) {
-    const body = repoint(tree, other.body, { from: other.path, to: heir.path, moves: relocations, pluginRoot: other.plugin?.root });
+    const body = repoint(tree, other.body, {
+      from: other.path,
+      to: heir.path,
+      moves: relocations,
+      pluginRoot: other.plugin?.root,
+    });
     const added = known.reduce((rest, earlier) => whatItAdds(rest, earlier), body);
     // A description that the user wrote replaces the old ones. One that merely did not fit is kept.
-    const unsaid = action.description === undefined ? sentencesOf(triggerTextOf(other)).filter((own) => !description.includes(own)) : [];
+    const unsaid =
+      action.description === undefined
+        ? sentencesOf(triggerTextOf(other)).filter((own) => !description.includes(own))
+        : [];
     const parts = [unsaid.join(' '), added].filter((part) => part !== '');
     if (parts.length > 0) text = appendParagraph(text, [`# From ${other.name}`, ...parts].join('\n\n'));
     if (added !== '') known = [...known, body];
     noteDifferences(work, heir, other);
   }
-  if (description !== oneLine(heir.description) || !heir.fields.description) text = setField(text, 'description', description);
+  if (description !== oneLine(heir.description) || !heir.fields.description)
+    text = setField(text, 'description', description);
   const names = unique([...mergedFrom(heir), ...others.flatMap((other) => [other.callName, ...formerNames(other)])]);
   const metadata = isRecord(heir.fields.metadata) ? heir.fields.metadata : {};
   draft.write(heir.path, text);
   updateReferrers(work, others, heir);
   updateMentions(work, others, heir);
   draft.update(heir.path, (merged) => setField(merged, 'metadata', { ...metadata, [MERGED_FROM]: names.join(', ') }));
-  return `Merge ${listWords(others.map(({ name }) => name), 2)} into ${heir.name}`;
+  return `Merge ${listWords(
+    others.map(({ name }) => name),
+    2,
+  )} into ${heir.name}`;
 }

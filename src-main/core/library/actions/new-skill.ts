@@ -35,7 +35,11 @@ export function writeSkill(
   const text = `---\n${renderFields({ name, description: checkedDescription(description) })}---\n\n${body.trim()}\n`;
   const faults = specFaults(name, text);
   if (faults.length > 0)
-    refuse('bad-skill', `This would not be a valid skill: ${listWords(faults)}.`, 'Use a name such as `return-policy`.');
+    refuse(
+      'bad-skill',
+      `This would not be a valid skill: ${listWords(faults)}.`,
+      'Use a name such as `return-policy`.',
+    );
   if (isTaken(project, name, user)) refuse('name-taken', `The name "${name}" is taken.`, 'Choose another name.');
   if (body.trim() === '') refuse('text-needed', 'The skill has no instructions yet.', 'Write its body.');
   draft.write(newSkillPath(name, user), text);

@@ -12,7 +12,10 @@ export function writeOwnerRules({ project, draft }: Work, places: string[], owne
   const path = codeownersPath(project.tree) ?? '.github/CODEOWNERS';
   const text = draft.text(path) ?? '';
   const rules = places.map((place) => `/${place.replace(/[ *?[\]#\\]/g, '\\$&')} ${owners.join(' ')}\n`).join('');
-  draft.write(path, text + withLineEnding(`${text === '' || text.endsWith('\n') ? '' : '\n'}${rules}`, lineEndingOf(text)));
+  draft.write(
+    path,
+    text + withLineEnding(`${text === '' || text.endsWith('\n') ? '' : '\n'}${rules}`, lineEndingOf(text)),
+  );
 }
 
 export function assignOwner(work: Work, action: ActionOf<'assign-owner'>): string {

@@ -7,13 +7,19 @@ import { act, examine, lines, PROCEDURE, projectOf, skill, skillFile } from '../
 const [A, B] = ['.claude/skills/returns', '.claude/skills/send-back'];
 const PAIR = {
   ...skill('returns', 'Takes back goods.', `${PROCEDURE}\n\nSee [rates](references/rates.md).`),
-  ...skill('send-back', 'Prints labels.', `${PROCEDURE}\n\nNever refund a gift card. See [fees](references/rates.md).`, 'allowed-tools: Bash'),
+  ...skill(
+    'send-back',
+    'Prints labels.',
+    `${PROCEDURE}\n\nNever refund a gift card. See [fees](references/rates.md).`,
+    'allowed-tools: Bash',
+  ),
   [`${A}/references/rates.md`]: 'Rates.\n',
   [`${B}/references/rates.md`]: 'Fees.\n',
   [`${A}/evals/triggers.json`]: '[{"query":"label","should_trigger":false}]',
   [`${B}/evals/triggers.json`]: '[{"query":"label","should_trigger":true}]',
   [`${B}/evals/evals.json`]: '{"evals":[{"id":1,"prompt":"Send it back","files":["references/rates.md"]}]}',
-  '.claude/agents/desk.md': '---\nname: desk\ndescription: Desk.\nskills: [send-back, returns]\n---\nRun /send-back first.\n',
+  '.claude/agents/desk.md':
+    '---\nname: desk\ndescription: Desk.\nskills: [send-back, returns]\n---\nRun /send-back first.\n',
   '.claude/settings.json': '{"permissions":{"allow":["Skill(send-back)","Read"]}}',
   'CLAUDE.md': 'Be kind.\nLoad the `send-back` skill for labels.\nA send-back takes a week.\n',
   CODEOWNERS: '/.claude/skills/returns/ @a\n/.claude/skills/send-back/ @b\n',
@@ -38,7 +44,9 @@ describe('merge', () => {
 
   it('updates what refers to the skill, and lists what it is unsure of', () => {
     expect(merged.text('.claude/agents/desk.md')).toContain('skills: [returns]\n---\nRun /returns first.');
-    expect(merged.text('CLAUDE.md')).toBe('Be kind.\nLoad the `returns` skill for labels.\nA send-back takes a week.\n');
+    expect(merged.text('CLAUDE.md')).toBe(
+      'Be kind.\nLoad the `returns` skill for labels.\nA send-back takes a week.\n',
+    );
     expect(merged.text('CODEOWNERS')).toBe('/.claude/skills/returns/ @a\n');
     expect(merged.notes.join()).toContain('`CLAUDE.md:3`');
   });
@@ -50,19 +58,37 @@ describe('merge', () => {
   });
 
   it('leaves a script where it can still run, and links to it', () => {
-    const files = { ...skill('returns'), ...skill('send-back', 'Labels.', 'Run scripts/label.sh now.'), [`${B}/scripts/label.sh`]: '#!/bin/sh\n' };
+    const files = {
+      ...skill('returns'),
+      ...skill('send-back', 'Labels.', 'Run scripts/label.sh now.'),
+      [`${B}/scripts/label.sh`]: '#!/bin/sh\n',
+    };
     const { text } = act(projectOf(files), { kind: 'merge', skills: ['returns', 'send-back'] });
     expect(text(`${A}/SKILL.md`)).toContain('Run ../send-back/scripts/label.sh now.');
     expect(text(`${B}/scripts/label.sh`)).toBeDefined();
   });
 
   it('loses no line of any body', () => {
-    const line = fc.constantFrom('## Do', '## Avoid', '- refund', '- exchange', '1. Ask.', 'Then:', '', '', '| a | b |', '```\ncode\n```', '退货。');
+    const line = fc.constantFrom(
+      '## Do',
+      '## Avoid',
+      '- refund',
+      '- exchange',
+      '1. Ask.',
+      'Then:',
+      '',
+      '',
+      '| a | b |',
+      '```\ncode\n```',
+      '退货。',
+    );
     const body = fc.array(line, { maxLength: 14 }).map((own) => `Start.\n\n${own.join('\n')}`);
     fc.assert(
       fc.property(body, body, body, (...bodies) => {
         const files = Object.assign({}, ...bodies.map((own, index) => skill(`s${index}`, 'S.', own)));
-        const kept = act(projectOf(files), { kind: 'merge', skills: ['s0', 's1', 's2'] }).text('.claude/skills/s0/SKILL.md').split('\n');
+        const kept = act(projectOf(files), { kind: 'merge', skills: ['s0', 's1', 's2'] })
+          .text('.claude/skills/s0/SKILL.md')
+          .split('\n');
         expect(bodies.flatMap((own) => own.split('\n')).filter((own) => !kept.includes(own))).toEqual([]);
       }),
       { seed: 7, numRuns: 150 },
@@ -85,9 +111,15 @@ describe('prune', () => {
   });
 
   it('spares files that others cite, and a project that is itself a skill', () => {
-    const cited = act(projectOf({ ...PAIR, 'CLAUDE.md': `Read ${B}/references/rates.md.` }), { kind: 'prune', skills: ['send-back'] });
+    const cited = act(projectOf({ ...PAIR, 'CLAUDE.md': `Read ${B}/references/rates.md.` }), {
+      kind: 'prune',
+      skills: ['send-back'],
+    });
     expect(cited.text(`${B}/references/rates.md`)).toBe('Fees.\n');
-    const whole = act(projectOf({ 'SKILL.md': skillFile('all', 'All.'), 'src/a.ts': '1' }), { kind: 'prune', skills: ['all'] });
+    const whole = act(projectOf({ 'SKILL.md': skillFile('all', 'All.'), 'src/a.ts': '1' }), {
+      kind: 'prune',
+      skills: ['all'],
+    });
     expect([...whole.tree.files.keys()]).toEqual(['src/a.ts']);
   });
 
@@ -97,7 +129,10 @@ describe('prune', () => {
       [`${name}/skills/tidy-up/SKILL.md`]: skillFile('tidy-up', 'Tidies.'),
       [`${name}/agents/a.md`]: '---\nname: a\ndescription: A.\nskills: tidy-up\n---\nA.',
     });
-    const { edits, text } = act(projectOf({ ...plugin('one'), ...plugin('two') }), { kind: 'prune', skills: ['two:tidy-up'] });
+    const { edits, text } = act(projectOf({ ...plugin('one'), ...plugin('two') }), {
+      kind: 'prune',
+      skills: ['two:tidy-up'],
+    });
     expect(JSON.parse(text('two/.claude-plugin/plugin.json')).skills).toEqual([]);
     expect(edits.filter(({ path }) => path.startsWith('one/'))).toEqual([]);
   });
@@ -154,7 +189,9 @@ describe('the system prompt', () => {
       '.claude/agents/desk.md': `---\nname: desk\ndescription: D.\ntools: Read\n---\nHello.\n\n## Prices\n\n${table}\n\n## Tone\n\nKind.\n`,
     });
     const { text, notes } = act(project, firstAction(project, 'pasted-reference'));
-    expect(text('.claude/agents/desk.md')).toMatch(/tools: Read, Skill\n---\nHello.\n\n## Prices\n\nLoad the `prices` skill when you need this.\n\n## Tone\n\nKind.\n$/);
+    expect(text('.claude/agents/desk.md')).toMatch(
+      /tools: Read, Skill\n---\nHello.\n\n## Prices\n\nLoad the `prices` skill when you need this.\n\n## Tone\n\nKind.\n$/,
+    );
     expect(text('.claude/skills/prices/SKILL.md')).toContain('| SKU-59 | Widget number 59 | \\$59.00 |');
     expect(notes.join()).toContain('gains the `Skill` tool');
   });
@@ -182,7 +219,9 @@ it('assigns an owner, whatever the folder is called', () => {
 });
 
 it('keeps the line endings and byte order mark of every file that it edits', () => {
-  const saved = Object.fromEntries(Object.entries(PAIR).map(([path, text]) => [path, `\uFEFF${text.replaceAll('\n', '\r\n')}`]));
+  const saved = Object.fromEntries(
+    Object.entries(PAIR).map(([path, text]) => [path, `\uFEFF${text.replaceAll('\n', '\r\n')}`]),
+  );
   for (const action of [
     { kind: 'merge', skills: ['returns', 'send-back'] },
     { kind: 'prune', skills: ['send-back'], dropMentions: true },

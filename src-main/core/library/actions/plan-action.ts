@@ -58,6 +58,7 @@ export function planAction(project: Project, action: LibraryAction): PlannedActi
   const work = { project, draft: new Draft(project.tree), notes: [] };
   const title = perform(work, checkedAction(action));
   const files = work.draft.edits().map(({ path, after }) => ({ path, text: after }));
-  if (files.length === 0) refuse('no-change', 'This action finds nothing that it can change.', 'Edit the file yourself.');
+  if (files.length === 0)
+    refuse('no-change', 'This action finds nothing that it can change.', 'Edit the file yourself.');
   return { title, files, notes: work.notes };
 }

@@ -15,20 +15,35 @@ import { refuse, type Work } from './work';
 
 const LOOK_AGAIN = 'The file has changed. Look at the findings again.';
 
-export function sectionAt(project: Project, { path, line }: ActionOf<'move-section'>): { file: PromptFile; section: PromptSection } {
+export function sectionAt(
+  project: Project,
+  { path, line }: ActionOf<'move-section'>,
+): { file: PromptFile; section: PromptSection } {
   const agent = project.agents.find((candidate) => candidate.path === path);
-  const file = agent ? agentPrompt(project, agent) : systemPromptFiles(project).find((candidate) => candidate.path === path);
+  const file = agent
+    ? agentPrompt(project, agent)
+    : systemPromptFiles(project).find((candidate) => candidate.path === path);
   const section = file && sectionsOf(file).find((candidate) => candidate.line === line);
-  return file && section ? { file, section } : refuse('no-such-section', `Line ${line} is not a heading of a prompt.`, LOOK_AGAIN, path);
+  return file && section
+    ? { file, section }
+    : refuse('no-such-section', `Line ${line} is not a heading of a prompt.`, LOOK_AGAIN, path);
 }
 
 export function moveSection(work: Work, action: ActionOf<'move-section'>): string {
   const { project, draft, notes } = work;
   const { tree } = project;
   const { path, line, name } = action;
-  const { file: { agent }, section } = sectionAt(project, action);
+  const {
+    file: { agent },
+    section,
+  } = sectionAt(project, action);
   if (tree.files.get(path)?.ignored)
-    refuse('private-file', 'Git ignores this file, and would track a skill made from it.', 'Move the section yourself.', path);
+    refuse(
+      'private-file',
+      'Git ignores this file, and would track a skill made from it.',
+      'Move the section yourself.',
+      path,
+    );
   const text = withLineEnding(section.lines.join('\n'), '\n');
   const body = keepLiteral(repoint(tree, text, { from: path, to: newSkillPath(name, agent) }));
   const skillPath = writeSkill(work, { ...action, body }, agent);
@@ -39,7 +54,11 @@ export function moveSection(work: Work, action: ActionOf<'move-section'>): strin
   draft.update(path, (whole) => {
     const lines = splitLines(whole);
     const isLast = line - 1 + section.lines.length >= lines.length;
-    lines.splice(line, section.lines.length - 1, withLineEnding(`\n${pointer}\n${isLast ? '' : '\n'}`, lineEndingOf(whole)));
+    lines.splice(
+      line,
+      section.lines.length - 1,
+      withLineEnding(`\n${pointer}\n${isLast ? '' : '\n'}`, lineEndingOf(whole)),
+    );
     return lines.join('');
   });
 
@@ -48,10 +67,17 @@ export function moveSection(work: Work, action: ActionOf<'move-section'>): strin
     notes.push(`\`${reader?.name}\` gains the \`Skill\` tool, and with it every other skill.`);
   const cutOff = agent ? [] : subagentsOf(project).filter((other) => !canUse(project, other, 'Skill'));
   if (cutOff.length > 0)
-    notes.push(`Without the \`Skill\` tool, ${listNames(cutOff.map((other) => other.name), 4)} will no longer see this section.`);
-  if (!agent && /(^|\s)@\S+\.\w+/.test(text)) notes.push('An `@path` in the section is no longer imported at the start.');
+    notes.push(
+      `Without the \`Skill\` tool, ${listNames(
+        cutOff.map((other) => other.name),
+        4,
+      )} will no longer see this section.`,
+    );
+  if (!agent && /(^|\s)@\S+\.\w+/.test(text))
+    notes.push('An `@path` in the section is no longer imported at the start.');
   const owners = ownersOf(tree, path);
-  if (owners.length > 0 && ownersOf(tree, skillPath).length === 0) writeOwnerRules(work, [`${folderOf(skillPath)}/`], owners);
+  if (owners.length > 0 && ownersOf(tree, skillPath).length === 0)
+    writeOwnerRules(work, [`${folderOf(skillPath)}/`], owners);
   return `Move “${shorten(section.title, 40)}” into the ${name} skill`;
 }
 
@@ -68,6 +94,8 @@ export function dropRule({ project, draft, notes }: Work, { path, line, text }: 
   lines.splice(line - 1, leavesGap ? 2 : 1, isEmptied ? '' : rest);
   draft.write(path, lines.join(''));
   if (project.mainAgent && project.memory.some((file) => file.path === path))
-    notes.push(`Subagents read \`${path}\` but not the main agent’s prompt, so they lose this rule unless it stays there.`);
+    notes.push(
+      `Subagents read \`${path}\` but not the main agent’s prompt, so they lose this rule unless it stays there.`,
+    );
   return `Drop the rule “${shorten(text, 40)}”`;
 }

@@ -27,7 +27,9 @@ function citedByOthers(project: Project, gone: Set<Skill>): Set<string> {
     { path: SHARED_SETTINGS },
   ];
   return new Set(
-    others.flatMap(({ path, plugin }) => citationsIn(tree, path, textAt(tree, path) ?? '', plugin?.root).map((cited) => cited.path)),
+    others.flatMap(({ path, plugin }) =>
+      citationsIn(tree, path, textAt(tree, path) ?? '', plugin?.root).map((cited) => cited.path),
+    ),
   );
 }
 
@@ -72,12 +74,23 @@ export function pruneTools({ project, draft, notes }: Work, { tools }: ActionOf<
   const { permissions } = readJsonObject(project.tree, SHARED_SETTINGS, faults);
   if (faults[0]) throw new LoopfoldError({ ...faults[0], file: SHARED_SETTINGS });
   const listOf = (kind: string): unknown[] => (isRecord(permissions) ? [permissions[kind] ?? []].flat() : []);
-  const withoutApprovals = editJsonList(draft.text(SHARED_SETTINGS) || '{}\n', ['permissions', 'allow'], listOf('allow'), (rule) =>
-    tools.includes(String(rule)) ? undefined : rule,
+  const withoutApprovals = editJsonList(
+    draft.text(SHARED_SETTINGS) || '{}\n',
+    ['permissions', 'allow'],
+    listOf('allow'),
+    (rule) => (tools.includes(String(rule)) ? undefined : rule),
   );
-  draft.write(SHARED_SETTINGS, setJsonValue(withoutApprovals, ['permissions', 'deny'], unique([...listOf('deny'), ...tools])));
+  draft.write(
+    SHARED_SETTINGS,
+    setJsonValue(withoutApprovals, ['permissions', 'deny'], unique([...listOf('deny'), ...tools])),
+  );
   const losers = project.agents.filter((agent) => agent.tools?.some((rule) => tools.includes(rule)));
   if (losers.length > 0)
-    notes.push(`Subagents lose these tools too. Some are listed by ${listNames(losers.map(({ name }) => name), 5)}.`);
+    notes.push(
+      `Subagents lose these tools too. Some are listed by ${listNames(
+        losers.map(({ name }) => name),
+        5,
+      )}.`,
+    );
   return `Prune ${plural(tools.length, 'tool')}`;
 }

@@ -35,7 +35,11 @@ export function split({ project, draft, notes }: Work, action: ActionOf<'split'>
   const text = textAt(tree, skill.path) ?? '';
   const parts = splitReferences(withLineEnding(skill.body, '\n'));
   if (parts.references.size === 0)
-    refuse('no-change', `\`${skill.callName}\` is within the advised size already.`, 'Edit it yourself to shorten it further.');
+    refuse(
+      'no-change',
+      `\`${skill.callName}\` is within the advised size already.`,
+      'Edit it yourself to shorten it further.',
+    );
   const home = referencesHome(skill);
   const paths = new Map<string, string>();
   for (const [name, moved] of parts.references) {
@@ -50,15 +54,22 @@ export function split({ project, draft, notes }: Work, action: ActionOf<'split'>
   };
   // Only the pointers that the split wrote: the skill's own links to older references keep their targets.
   const link = (own: string, from: string): string =>
-    own.replace(/\[(references\/[^\]]+)\]\(\1\)(?= when you need this\.|\. Read it before you start\.)/g, (whole, name: string) => {
-      const path = paths.get(name);
-      return path && !skill.body.includes(`${whole} when you need this.`) ? `[${cite(from, path)}](${cite(from, path)})` : whole;
-    });
+    own.replace(
+      /\[(references\/[^\]]+)\]\(\1\)(?= when you need this\.|\. Read it before you start\.)/g,
+      (whole, name: string) => {
+        const path = paths.get(name);
+        return path && !skill.body.includes(`${whole} when you need this.`)
+          ? `[${cite(from, path)}](${cite(from, path)})`
+          : whole;
+      },
+    );
   for (const path of paths.values()) {
     const moved = link(repoint(tree, draft.text(path) ?? '', { from: skill.path, to: path }), path);
     draft.write(path, withLineEnding(moved, lineEndingOf(text)));
     if (LOAD_TIME_SYNTAX.test(moved))
-      notes.push(`\`${path}\` holds \`$ARGUMENTS\` or a shell command, which is filled in only in the skill’s own file.`);
+      notes.push(
+        `\`${path}\` holds \`$ARGUMENTS\` or a shell command, which is filled in only in the skill’s own file.`,
+      );
   }
   draft.write(skill.path, `${text.slice(0, text.length - skill.body.length)}${link(parts.body, skill.path)}\n`);
   return `Split ${skill.name} into references`;
@@ -69,15 +80,23 @@ function properPath(project: Project, skill: Skill): string {
   const folder = ownFolder(skill);
   if (folder === null) return skill.path;
   const parent = (!skill.plugin && /^(?:.*?\/)??\.claude\/skills(?=\/)/.exec(folder)?.[0]) || folderOf(folder);
-  const isFree = joinPath(parent, skill.name) === folder || !project.tree.files.has(joinPath(parent, skill.name, 'SKILL.md'));
-  const name = validName(skill.name) === skill.name && isFree ? skill.name : freeSkillName(project, validName(skill.name) || validName(String(skill.fields.name)) || 'skill', { ...GENERAL_PURPOSE, plugin: skill.plugin });
+  const isFree =
+    joinPath(parent, skill.name) === folder || !project.tree.files.has(joinPath(parent, skill.name, 'SKILL.md'));
+  const name =
+    validName(skill.name) === skill.name && isFree
+      ? skill.name
+      : freeSkillName(project, validName(skill.name) || validName(String(skill.fields.name)) || 'skill', {
+          ...GENERAL_PURPOSE,
+          plugin: skill.plugin,
+        });
   return joinPath(parent, name, 'SKILL.md');
 }
 
 function repairedText(written: string, skill: Skill, name: string): string {
   let text = withFrontmatter(written, skill);
   const frontmatter = parseFrontmatter(text);
-  if (frontmatter?.error) text = withLineEnding(`---\n${renderFields(frontmatter.fields)}---\n`, lineEndingOf(text)) + frontmatter.body;
+  if (frontmatter?.error)
+    text = withLineEnding(`---\n${renderFields(frontmatter.fields)}---\n`, lineEndingOf(text)) + frontmatter.body;
   if (skill.kind === 'command') return text;
   if (skill.fields.name !== name) text = setField(text, 'name', name);
   const { description: old, metadata } = skill.fields;
@@ -88,7 +107,10 @@ function repairedText(written: string, skill: Skill, name: string): string {
     if (overflow && !isWhole) text = appendParagraph(text, `## When this applies\n\n${overflow}`);
   }
   if (isRecord(metadata) && Object.values(metadata).some((value) => typeof value !== 'string')) {
-    const entries = Object.entries(metadata).map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]);
+    const entries = Object.entries(metadata).map(([key, value]) => [
+      key,
+      typeof value === 'string' ? value : JSON.stringify(value),
+    ]);
     text = setField(text, 'metadata', Object.fromEntries(entries));
   }
   return text;
@@ -99,7 +121,7 @@ export function repair(work: Work, action: ActionOf<'repair'>): string {
   const { tree } = project;
   const skill = requireSkill(project, action.skill);
   const path = properPath(project, skill);
-  const name = path === skill.path ? skill.name : folderOf(path).split('/').at(-1) ?? '';
+  const name = path === skill.path ? skill.name : (folderOf(path).split('/').at(-1) ?? '');
   const text = repairedText(textAt(tree, skill.path) ?? '', skill, name);
   if (path === skill.path) {
     draft.write(path, text);
@@ -111,10 +133,15 @@ export function repair(work: Work, action: ActionOf<'repair'>): string {
   if (fixed.length > 0 || path.toLowerCase() === skill.path.toLowerCase())
     refuse(
       'cannot-move',
-      fixed.length > 0 ? `A plan cannot move ${listNames(fixed, 3)}.` : 'A plan cannot change only the letter case of a path.',
+      fixed.length > 0
+        ? `A plan cannot move ${listNames(fixed, 3)}.`
+        : 'A plan cannot change only the letter case of a path.',
       `Move \`${skill.path}\` to \`${path}\` yourself, with the rest of its folder.`,
     );
-  const moves = new Map([[skill.path, path], ...files.map((file) => [file, joinPath(folderOf(path), relativePath(skill.path, file))] as const)]);
+  const moves = new Map([
+    [skill.path, path],
+    ...files.map((file) => [file, joinPath(folderOf(path), relativePath(skill.path, file))] as const),
+  ]);
   for (const [from, to] of moves) {
     const own = from === skill.path ? text : (textAt(tree, from) ?? '');
     draft.write(to, to.endsWith('.md') ? repoint(tree, own, { from, to, moves }) : own);

@@ -47,7 +47,11 @@ export function evalFiles(project: Project, skill: Skill): string[] {
 function folderFor(skill: Skill): string {
   return (
     ownFolder(skill) ??
-    refuse('no-folder', `\`${skill.callName}\` has no folder of its own for evals.`, 'Add tasks to the shared set instead.')
+    refuse(
+      'no-folder',
+      `\`${skill.callName}\` has no folder of its own for evals.`,
+      'Add tasks to the shared set instead.',
+    )
   );
 }
 
@@ -66,7 +70,11 @@ export function addTriggers(work: Work, { skill: id, shouldLoad, shouldNotLoad }
   const triggersOf = (queries: string[], loads: boolean): Trigger[] =>
     queries.flatMap((query) => (query.trim() === '' ? [] : [{ query: query.trim(), should_trigger: loads }]));
   if (triggersOf(shouldLoad, true).length === 0)
-    refuse('text-needed', 'No request is given that should load the skill.', 'Write one, or let the model propose some.');
+    refuse(
+      'text-needed',
+      'No request is given that should load the skill.',
+      'Write one, or let the model propose some.',
+    );
   addToTriggers(work, skill, [...triggersOf(shouldLoad, true), ...triggersOf(shouldNotLoad, false)]);
   return `Add trigger tasks to ${skill.name}`;
 }
@@ -76,7 +84,11 @@ export function mergeEvals(work: Work, heir: Skill, others: Skill[], moves: Read
   const { project, draft } = work;
   const triggers = others.flatMap((skill) => triggerFiles(project, skill));
   if (triggers.length > 0)
-    addToTriggers(work, heir, triggers.flatMap((path) => readChecked<Trigger[]>(project, path, readTriggers)));
+    addToTriggers(
+      work,
+      heir,
+      triggers.flatMap((path) => readChecked<Trigger[]>(project, path, readTriggers)),
+    );
   const setOf = (skill: Skill): EvalSet | undefined => {
     const path = `${ownFolder(skill)}/${EVAL_SET}`;
     return project.tree.files.has(path) ? readChecked<EvalSet>(project, path, readSkillEvals) : undefined;

@@ -10,7 +10,11 @@ const OBSERVED = { hint: 20, firm: 50 };
 type Wording = Pick<LibraryFinding, 'id' | 'kind' | 'severity'> & { predicate: string };
 
 /** One finding for all the skills that share a fault, so that a large library does not drown the rest. */
-function together(rows: SkillRow[], { predicate, ...finding }: Wording, action: (skills: string[]) => LibraryAction): LibraryFinding[] {
+function together(
+  rows: SkillRow[],
+  { predicate, ...finding }: Wording,
+  action: (skills: string[]) => LibraryAction,
+): LibraryFinding[] {
   if (rows.length === 0) return [];
   const skills = rows.map(({ id }) => id);
   return [
@@ -33,11 +37,14 @@ function unused(project: Project, rows: SkillRow[]): LibraryFinding[] {
   const unreachable = rows.filter(({ path }) => isSealed(requireSkill(project, path)));
   // A trace need not show what the user starts by hand, so only skills that the model chooses are judged.
   const idle = rows.filter(
-    ({ kind, listingTokens, runs, traffic }) => kind === 'skill' && listingTokens > 0 && !runs?.count && !traffic?.count,
+    ({ kind, listingTokens, runs, traffic }) =>
+      kind === 'skill' && listingTokens > 0 && !runs?.count && !traffic?.count,
   );
   const inTraffic = idle.filter(({ traffic }) => (traffic?.of ?? 0) >= OBSERVED.hint);
   const conversations = inTraffic[0]?.traffic?.of ?? 0;
-  const inRuns = idle.filter(({ runs, traffic }) => (runs?.of ?? 0) >= OBSERVED.hint && (traffic?.of ?? 0) < OBSERVED.hint);
+  const inRuns = idle.filter(
+    ({ runs, traffic }) => (runs?.of ?? 0) >= OBSERVED.hint && (traffic?.of ?? 0) < OBSERVED.hint,
+  );
   const kind = 'unused';
   return [
     ...together(

@@ -74,13 +74,18 @@ function bloated(project: Project, skill: Skill): LibraryFinding[] {
 function missing(project: Project): LibraryFinding[] {
   const wanted = project.agents.flatMap((agent) =>
     // A name with a prefix may belong to a plugin that is installed elsewhere.
-    agent.skills.filter((name) => !name.includes(':') && skillsNamed(project, name, agent).length === 0).map((name) => ({ name, agent })),
+    agent.skills
+      .filter((name) => !name.includes(':') && skillsNamed(project, name, agent).length === 0)
+      .map((name) => ({ name, agent })),
   );
   return [...groupBy(wanted, ({ name }) => name)].map(([name, wishes]) => ({
     id: `missing:${name}`,
     kind: 'missing',
     severity: 'warning',
-    message: `\`${name}\` is preloaded by ${listNames(wishes.map(({ agent }) => agent.name), 3)}, but the project has no such skill.`,
+    message: `\`${name}\` is preloaded by ${listNames(
+      wishes.map(({ agent }) => agent.name),
+      3,
+    )}, but the project has no such skill.`,
     skills: [],
     evidence: wishes.map(({ agent }) => ({ path: agent.path })),
     actions: [{ kind: 'create', name, description: '', body: '' }],

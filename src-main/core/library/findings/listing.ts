@@ -23,7 +23,9 @@ export function listingFindings(rows: SkillRow[], budget: number): LibraryFindin
   const own = tokensOf(plugins.get(null) ?? []);
   plugins.delete(null);
   const isCertain = own > budget || [...plugins.values()].some((skills) => own + tokensOf(skills) > budget);
-  const longest = listed.toSorted((first, second) => second.listingTokens - first.listingTokens).slice(0, MOST_REWRITES);
+  const longest = listed
+    .toSorted((first, second) => second.listingTokens - first.listingTokens)
+    .slice(0, MOST_REWRITES);
   return [
     {
       id: 'listing-budget',

@@ -17,7 +17,8 @@ const SHORTEST_BODY_TOKENS = 20;
 const COMPETING = { candidate: 0.35, overlap: 0.6, terms: 3, ownTerms: 5 };
 const FEWEST_MIX_UPS = 2;
 /** What any description says, whatever its subject. */
-const FRAME = termsOf(`use used using when whenever user skill command ask asks asked want need request help handle about
+const FRAME =
+  termsOf(`use used using when whenever user skill command ask asks asked want need request help handle about
   also include including like such into or if how what which can will should their them they has have
   使用 用于 用户 技能 当 时 的 和 与 或 在 了 需要 请求 适用 帮助 进行 处理 时使用`);
 
@@ -41,7 +42,9 @@ const duplicateGroups = memoize((project: Project): { skills: Skill[]; overlap: 
   );
   return clustersOf(pairs).map(({ members, overlap }) => ({
     // A copy is usually named after its original, with something added.
-    skills: members.flatMap((index) => skills[index] ?? []).sort((first, second) => first.callName.length - second.callName.length),
+    skills: members
+      .flatMap((index) => skills[index] ?? [])
+      .sort((first, second) => first.callName.length - second.callName.length),
     overlap,
   }));
 });
@@ -103,7 +106,9 @@ const competingDescriptions = memoize((project: Project): LibraryFinding[] => {
     const isAlike = overlap >= COMPETING.overlap && (shared >= COMPETING.terms || overlap === 1);
     // A description that names its neighbour has drawn the line between them.
     const isDrawn = pointsTo(first, second) || pointsTo(second, first);
-    return isAlike && !isDrawn && !(standsApart(first, second) && standsApart(second, first)) ? [{ first, second, overlap }] : [];
+    return isAlike && !isDrawn && !(standsApart(first, second) && standsApart(second, first))
+      ? [{ first, second, overlap }]
+      : [];
   });
   return clustersOf(pairs).map(({ members }) => {
     const rivals = members.flatMap((index) => skills[index] ?? []);

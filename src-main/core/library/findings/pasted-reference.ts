@@ -52,7 +52,11 @@ function findingsIn(project: Project, file: PromptFile, isSystem: boolean): Libr
     const description = /\p{Script=Han}/u.test(subject)
       ? `${subject}的参考资料。需要查阅${subject}时使用。`
       : `Reference: ${subject}. Use when a request needs details from it.`;
-    const name = freeSkillName(project, [isSystem ? '' : agent?.name, slugOf(subject, 40) || 'reference'].join(' '), agent);
+    const name = freeSkillName(
+      project,
+      [isSystem ? '' : agent?.name, slugOf(subject, 40) || 'reference'].join(' '),
+      agent,
+    );
     const tokens = estimateTokens(lines.join('\n')).toLocaleString('en');
     return {
       id: `pasted:${path}:${line}`,

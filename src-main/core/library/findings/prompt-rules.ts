@@ -91,7 +91,10 @@ export function ruleFindings(project: Project): LibraryFinding[] {
         : `The system prompt says both ${quotes[0]} and ${quotes[1]}`,
       skills: [],
       evidence: rules,
-      actions: rules.toReversed().slice(0, 5).map((rule) => ({ kind: 'drop-rule', ...rule })),
+      actions: rules
+        .toReversed()
+        .slice(0, 5)
+        .map((rule) => ({ kind: 'drop-rule', ...rule })),
     };
   });
 }

@@ -42,7 +42,9 @@ function tooMany(project: Project, tools: ToolRow[]): LibraryFinding[] {
   if (own.length <= TOOL_COUNT.many) return [];
   const defined = new Set(project.servers.map(({ id }) => id));
   return holders.flatMap((agent): LibraryFinding[] => {
-    const held = own.filter(({ name, server }) => (agent?.tools || defined.has(server ?? '')) && canUse(project, agent, name));
+    const held = own.filter(
+      ({ name, server }) => (agent?.tools || defined.has(server ?? '')) && canUse(project, agent, name),
+    );
     if (held.length <= TOOL_COUNT.many) return [];
     const isMain = agent === project.mainAgent;
     const tokens = sumKnown(held.map(({ definitionTokens }) => definitionTokens));
