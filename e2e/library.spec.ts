@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
-import { lines, PROCEDURE, skill } from '../src-main/core/library/testing/libraries';
+import { lines, PROCEDURE, skill } from '../src-main/core/library/testing/texts';
 import { expectAccessible } from './axe';
 import { test } from './fixtures';
 

@@ -34,6 +34,7 @@ function sorted<Row>(rows: Row[], { value }: Column<Row>, direction: number): Ro
 export function FigureTable<Row>({ label, rows, columns, keyOf }: FigureTableProps<Row>): ReactNode {
   const [order, setOrder] = useState({ column: 0, direction: 1 });
   const scroller = useRef<HTMLDivElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- it matters only to the React Compiler, which is not used.
   const virtual = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,

@@ -40,6 +40,7 @@ function Finding({ finding: { kind, severity, message, evidence, actions } }: { 
 
 export function FindingList({ findings }: { findings: LibraryFinding[] }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- it matters only to the React Compiler, which is not used.
   const virtual = useVirtualizer({
     count: findings.length,
     getScrollElement: () => scroller.current,

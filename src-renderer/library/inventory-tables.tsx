@@ -127,8 +127,8 @@ export function SkillTable({ rows, library }: { rows: SkillRow[]; library: Libra
   return <FigureTable label={t('Skills')} rows={rows} columns={columns} keyOf={({ path }) => path} />;
 }
 
-function callsColumn(title: string, useOf: (row: ToolRow) => ToolUse | null): Column<ToolRow> {
-  const value = (row: ToolRow): number | null => useOf(row)?.calls ?? null;
+function callsColumn(title: string, totalsOf: (row: ToolRow) => ToolUse | null): Column<ToolRow> {
+  const value = (row: ToolRow): number | null => totalsOf(row)?.calls ?? null;
   return { title, width: 112, isNumber: true, value, cell: (row) => value(row)?.toLocaleString('en') ?? UNKNOWN };
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { systemPromptRuleProblems } from './findings/prompt-rules';
-import { conversation, examine, findingsOf, lines, PROCEDURE, projectOf, runLoading, skill } from './testing/libraries';
+import { conversation, examine, findingsOf, projectOf, runLoading } from './testing/libraries';
+import { lines, PROCEDURE, skill } from './testing/texts';
 
 const task = (fields) => ({ owner: null, expects: [], forbids: [], runs: [], ...fields });
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { PROCEDURE, skill } from '../../core/library/testing/libraries';
+import { PROCEDURE, skill } from '../../core/library/testing/texts';
 import { copyOf, SAMPLE, tempFolder } from '../../engine/testing/folders';
 import { openCli } from './testing/cli';
 

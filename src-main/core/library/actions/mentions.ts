@@ -20,7 +20,7 @@ function classify(project: Project, name: string, before: string, after: string)
   const isWord = /^[a-z]+$/i.test(name);
   const isMarked = /(`|\*\*)$/.test(before) && /^(`|\*\*)/.test(after);
   if (after.startsWith('/') || /[\w.]\/$/.test(before))
-    return isWord && !/skills\/$/.test(before) ? null : { isCertain: false };
+    return isWord && !before.endsWith('skills/') ? null : { isCertain: false };
   if (CALL_BEFORE.test(before) || NOUN_AFTER.test(after)) return { isCertain: true };
   if (isWord && !isMarked) return null;
   return { isCertain: isMarked && !isWord && !project.agents.some((agent) => agent.name === name) };

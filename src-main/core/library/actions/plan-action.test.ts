@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readProject } from '../../project/read-project';
 import { treeOf } from '../../project/tree';
-import { act, examine, lines, PROCEDURE, projectOf, skill, skillFile } from '../testing/libraries';
+import { act, examine, projectOf } from '../testing/libraries';
+import { lines, PROCEDURE, skill, skillFile } from '../testing/texts';
 
 const [A, B] = ['.claude/skills/returns', '.claude/skills/send-back'];
 const PAIR = {
