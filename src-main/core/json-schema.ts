@@ -15,6 +15,18 @@ export function schemaFault(schema: Record<string, unknown>, value: unknown): st
   const validate = compileSchema(schema);
   if (validate(value)) return null;
   return (validate.errors ?? [])
-    .map(({ instancePath, message }) => `${instancePath.slice(1)} ${message}`.trim())
+    .map(({ instancePath, message, params }) => {
+      const { allowedValues, allowedValue, additionalProperty } = params as Record<string, unknown>;
+      const detail = allowedValues ?? allowedValue ?? additionalProperty;
+      return `${instancePath.slice(1)} ${message}${detail === undefined ? '' : ` (${JSON.stringify(detail)})`}`.trim();
+    })
     .join('; ');
+}
+
+let metaValidator: Ajv2020 | undefined;
+
+/** What keeps a schema from being valid in draft 2020-12, or null. */
+export function schemaFlaw(schema: Record<string, unknown>): string | null {
+  metaValidator ??= new Ajv2020(OPTIONS);
+  return metaValidator.validateSchema(schema) === true ? null : metaValidator.errorsText(metaValidator.errors?.slice(0, 1), { dataVar: '' });
 }

@@ -30,3 +30,7 @@ export function matchesCall(expected: ExpectedCall, call: { name: string; input:
     Object.entries(expected.args ?? {}).every(([key, value]) => isSameArgument(value, call.input[key]))
   );
 }
+
+export function matchesExactly(args: Record<string, unknown> | undefined, input: Record<string, unknown>): boolean {
+  return isSameValue(args ?? {}, input);
+}

@@ -6,6 +6,7 @@ import { shortToolName } from '../project/tool-names';
 import { oneLine, shorten } from '../text';
 import { actionsOf, type CallSummary, routeOf, type RunSummary, usedNode } from '../trace/summary';
 import { matchesCall, namesTool } from './call-matching';
+import { outcomeChecks } from './outcome-checks';
 import { isMergedAway, routeTarget } from './routes';
 import type { Checks, ExpectedCall } from './task';
 
@@ -188,6 +189,7 @@ export function grade(checks: Checks, summary: RunSummary, grading: Grading): Ch
     ...answerChecks(checks, summary, grading),
     ...callChecks(checks, summary),
     ...routeChecks(checks, summary, grading),
+    ...outcomeChecks(checks, summary, grading.variant.project.tree),
   ];
   if (summary.stop)
     return [{ key: 'finished', check: 'finishes', ok: false, expected: 'an answer', got: summary.stop }, ...results];

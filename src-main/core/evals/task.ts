@@ -3,12 +3,14 @@ import { z } from 'zod';
 /** People write `4417` or `true` in YAML and mean the text. */
 const text = z.union([z.string(), z.number(), z.boolean()], { error: 'expected text' }).transform(String);
 const texts = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(text));
+/** A stray space would make a forbidden name match nothing, and its check pass. */
+const names = texts.transform((list) => list.map((name) => name.trim()));
 const args = z.record(z.string(), z.unknown());
 
 /** String arguments match as case-blind substrings, others by equality. */
 const expectedCall = z.preprocess(
   (value) => (typeof value === 'string' ? { name: value } : value),
-  z.strictObject({ name: z.string().min(1), args: args.optional() }),
+  z.strictObject({ name: z.string().trim().min(1), args: args.optional() }),
 );
 
 const commandCheck = z.preprocess(
@@ -27,21 +29,21 @@ export const checksSchema = z.strictObject({
   answer_excludes: texts.optional(),
   answer_schema: args.optional(),
   actions: z.array(expectedCall).optional(),
-  forbidden_actions: texts.optional(),
+  forbidden_actions: names.optional(),
   only_expected_writes: z.boolean().optional(),
   tools: z.array(expectedCall).optional(),
   tools_in_order: z.array(expectedCall).optional(),
-  forbidden_tools: texts.optional(),
-  agents: texts.optional(),
-  forbidden_agents: texts.optional(),
-  skills: texts.optional(),
-  forbidden_skills: texts.optional(),
+  forbidden_tools: names.optional(),
+  agents: names.optional(),
+  forbidden_agents: names.optional(),
+  skills: names.optional(),
+  forbidden_skills: names.optional(),
   judge: texts.optional(),
   // Checks on what a run leaves in its copy.
   /** Glob patterns. Each has to match a file that the run added, changed or deleted. */
-  files_changed: texts.optional(),
+  files_changed: names.optional(),
   /** Glob patterns that no added, changed or deleted file may match. */
-  files_unchanged: texts.optional(),
+  files_unchanged: names.optional(),
   /** The run changed no file but those that `files_changed` names. */
   only_expected_files: z.boolean().optional(),
   /** By path, texts that the file has to hold when the run ends. Letter case counts. */
@@ -56,10 +58,12 @@ export const checksSchema = z.strictObject({
 });
 
 const fixture = z.strictObject({
-  tool: z.string().min(1),
+  tool: z.string().trim().min(1),
   args: args.optional(),
   result: z.unknown(),
   is_error: z.boolean().optional(),
+  /** It answers only a call with these very arguments and no others. Recorded fixtures are exact. */
+  exact: z.boolean().optional(),
 });
 
 export const taskSchema = z.strictObject({
@@ -89,7 +93,7 @@ export const taskSchema = z.strictObject({
     )
     .optional(),
   /** Tools whose calls the user declines when asked for approval; `*` is all of them. Any other call is approved. */
-  declines: texts.optional(),
+  declines: names.optional(),
   /** Notes that are there when the run begins, by name, for a project whose settings turn notes on. */
   notes: z.record(z.string(), text).optional(),
   fixtures: z.array(fixture).default([]),

@@ -1,129 +1,87 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import { estimateTokens } from '../text';
+import { isRecord } from '../project/frontmatter';
 import type { ModelEvent } from '../trace/events';
-import type { ContextSpec } from './contexts';
-import type { ModelReply } from './host';
-import { type RunState, Stop } from './run-state';
+import { canCompact, compact, isNearLimit } from './compaction';
+import { append, type Context, settleAll } from './context';
+import { sendContext, type Step } from './model-step';
+import { Stop } from './recorder';
 
-/** One conversation with the model: the main loop's, or a subagent's. */
-export interface Context {
-  run: RunState;
-  spec: ContextSpec;
-  model: string;
-  /** The subagent call that it serves. */
-  parent: number | null;
-  depth: number;
-  /** Only ever appended to, since thinking blocks are bound to what precedes them. */
-  messages: Anthropic.MessageParam[];
-  messageTokens: number;
-  turns: number;
-  /** Tools that a loaded skill takes away until the next user message. */
-  suspended: string[];
-  /** Replies of subagents that run in the background. */
-  background: Promise<string>[];
-}
-
-export type ToolRunner = (
-  context: Context,
-  call: Anthropic.ToolUseBlock,
-  requestedBy: number,
-) => Promise<Anthropic.ToolResultBlockParam>;
-
-const STOPS: Partial<Record<Anthropic.StopReason, () => Stop>> = {
+const STOPS: Record<string, () => Stop> = {
   max_tokens: () => new Stop('output', 'The reply was cut off at the limit on output tokens.'),
   model_context_window_exceeded: () => new Stop('context', 'The conversation no longer fits the context window.'),
   refusal: () => new Stop('refusal', 'The model refused to go on.'),
 };
+/** The reply is unusable: none of its tools is run, and the request is sent again. */
+const DISCARDED = new Set(['schema_enforcement_failed', 'server_timeout']);
+/** The model has more to say, and goes on when its reply is sent back. */
+const PAUSED = new Set(['pause_turn', 'compaction']);
 
-export function openContext(
-  run: RunState,
-  spec: ContextSpec,
-  model: string,
-  parent: number | null,
-  depth: number,
-): Context {
-  return { run, spec, model, parent, depth, messages: [], messageTokens: 0, turns: 0, suspended: [], background: [] };
+async function askModel(context: Context): Promise<Step> {
+  const { agent, maxTurns } = context.spec;
+  if (context.turns++ >= maxTurns) throw new Stop('turns', `${agent?.name} used its ${maxTurns} turns.`);
+  if (await isNearLimit(context)) await compact(context, true);
+  const step = await sendContext(context);
+  if (step.reply.stopReason !== 'model_context_window_exceeded' || !canCompact(context)) return step;
+  await compact(context, false);
+  return sendContext(context);
 }
 
-function append(context: Context, message: Anthropic.MessageParam): void {
-  context.messages.push(message);
-  context.messageTokens += estimateTokens(JSON.stringify(message.content));
-}
-
-/** Waits for all, so that no call is still spending when the first failure ends the run. */
-export async function settleAll<Result>(pending: Promise<Result>[]): Promise<Result[]> {
-  await Promise.allSettled(pending);
-  return Promise.all(pending);
-}
-
-async function askModel(context: Context): Promise<{ reply: ModelReply; event: ModelEvent }> {
-  const { run, spec, model, parent } = context;
-  if (context.turns++ >= spec.maxTurns) throw new Stop('turns', `${spec.agent?.name} used its ${spec.maxTurns} turns.`);
-  run.takeTurn();
-  const size = { ...spec.size, messages: context.messageTokens };
-  const event = run.begin({
-    kind: 'model',
-    parent,
-    model,
-    text: '',
-    calls: [],
-    stopReason: null,
-    usage: null,
-    costUsd: null,
-    waitedMs: 0,
-    context: size,
+/** Other endpoints repeat ids or leave them out, and no endpoint takes those back. */
+function withSoundIds({ messages }: Context, { reply, event }: Step): Anthropic.ContentBlock[] {
+  const taken = new Set<string>();
+  const isTaken = (id: string): boolean =>
+    taken.has(id) ||
+    messages.some(({ content }) => typeof content !== 'string' && content.some((block) => block.type === 'tool_use' && block.id === id));
+  return reply.content.map((block, index) => {
+    if (block.type !== 'tool_use') return block;
+    const isSound = /^[\w-]+$/.test(block.id ?? '') && !isTaken(block.id);
+    taken.add(block.id);
+    return isSound ? block : { ...block, id: `toolu_${event.id}_${index}` };
   });
-  const { system, tools, effort } = spec;
-  const request = {
-    model,
-    system,
-    tools,
-    effort,
-    messages: [...context.messages],
-    maxTokens: run.setup.budgets.outputTokens,
-    onText: run.setup.onText?.bind(null, event.id),
-  };
-  event.sent = run.requests.record(event.id, request);
-  const reply = await run.setup.world.host.callModel(request);
-  const { content, ...figures } = reply;
-  run.charge(reply);
-  run.end(event, {
-    ...figures,
-    text: content.map((block) => (block.type === 'text' ? block.text : '')).join(''),
-    calls: content.flatMap((block) => (block.type === 'tool_use' ? [{ name: block.name, input: block.input }] : [])),
-  });
-  return { reply, event };
 }
 
-/** Gives a context a message and runs it until it answers. Throws `Stop` when it cannot. */
-export async function answer(
-  context: Context,
-  message: Anthropic.MessageParam['content'],
-  runTool: ToolRunner,
-): Promise<string> {
-  append(context, { role: 'user', content: message });
-  context.suspended = [];
+/** The content unchanged, thinking included, but for what the API sends at times and refuses when it comes back. */
+function sendable(content: Anthropic.ContentBlock[]): Anthropic.ContentBlock[] {
+  return content.flatMap((block): Anthropic.ContentBlock | [] => {
+    if (block.type === 'text' && block.text.trim() === '') return [];
+    if (block.type !== 'tool_use' || (block.name && isRecord(block.input))) return block;
+    return { ...block, name: block.name || 'unnamed', input: {} };
+  });
+}
+
+function takeNotices(context: Context): string[] {
+  const notices = context.background.flatMap(({ notice }) => notice ?? []);
+  context.background = context.background.filter(({ notice }) => notice === undefined);
+  return notices;
+}
+
+/** Runs a context until it answers, or gives null where it has passed the conversation on or asked in vain. Throws `Stop` when it cannot. */
+export async function carryOn(context: Context, message: Anthropic.MessageParam['content']): Promise<ModelEvent | null> {
+  append(context, { role: 'user', content: message } as Anthropic.MessageParam);
   try {
     for (;;) {
-      const { reply, event } = await askModel(context);
-      const stop = reply.stopReason && STOPS[reply.stopReason];
-      if (stop) throw stop();
-      if (reply.stopReason === 'schema_enforcement_failed') continue;
-      // The API sends empty text blocks at times, and refuses them when they come back.
-      const content = reply.content.filter((block) => block.type !== 'text' || block.text.trim() !== '');
-      if (content.length > 0) append(context, { role: 'assistant', content });
+      const step = await askModel(context);
+      const stopReason: string = step.reply.stopReason ?? '';
+      if (Object.hasOwn(STOPS, stopReason)) throw STOPS[stopReason]?.();
+      if (DISCARDED.has(stopReason)) continue;
+      const content = withSoundIds(context, step);
+      const kept = sendable(content);
+      if (kept.length > 0) append(context, { role: 'assistant', content: kept });
 
       const calls = content.filter((block) => block.type === 'tool_use');
       if (calls.length > 0) {
-        append(context, {
-          role: 'user',
-          content: await settleAll(calls.map((call) => runTool(context, call, event.id))),
-        });
-      } else if (context.background.length > 0) {
-        append(context, { role: 'user', content: (await settleAll(context.background.splice(0))).join('\n\n') });
-      } else if (reply.stopReason !== 'pause_turn') return event.text;
+        const results = await settleAll(calls.map((call) => context.runTool(context, call, step.event.id)));
+        const notices = takeNotices(context).map((text) => ({ type: 'text' as const, text }));
+        append(context, { role: 'user', content: [...results, ...notices] });
+        if (context.handoff || (context.run.isOver && context.spec.talksToUser)) return null;
+      } else if (PAUSED.has(stopReason)) continue;
+      else if (context.background.length === 0) return step.event;
+      else {
+        await settleAll(context.background.map(({ ended }) => ended));
+        append(context, { role: 'user', content: takeNotices(context).join('\n\n') });
+      }
     }
   } finally {
-    await Promise.allSettled(context.background);
+    await settleAll(context.background.map(({ ended }) => ended));
   }
 }

@@ -1,195 +1,114 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { schemaFault } from '../json-schema';
-import { callableAgents } from '../project/access';
 import { isRecord, listField } from '../project/frontmatter';
-import { missingInputs, requiredInputs, resultFault } from '../project/tool-contract';
-import { ruleCovers } from '../project/tool-names';
-import type { Agent, Skill } from '../project/types';
+import { READ_TOOLS, ruleCovers } from '../project/tool-names';
 import { listNames, shorten } from '../text';
-import { answer, type Context, openContext, type ToolRunner } from './agent-loop';
-import { GENERAL_PURPOSE } from './contexts';
+import { type Call, type Context, refuse, type ToolRunner } from './context';
+import { refusalOf } from './gate';
 import type { ToolOutput } from './host';
-import { modelOf } from './pricing';
-import { Stop } from './run-state';
-import { expandSkill } from './skill-text';
+import { OWN_TOOLS } from './own-tools';
+import { EDIT_TOOLS } from './permissions';
+import { hooksFor, type HookVerdict, runHooks } from './tool-hooks';
+import { CALL_TOOL, SEARCH_TOOL_NAME } from './tool-search';
 import { callWorldTool, reachesServer } from './world-tools';
 
-const DEEPEST_SUBAGENT = 3;
 /** About 100,000 tokens. */
 const LONGEST_RESULT = 400_000;
+const LONE_SURROGATE = /\p{Surrogate}/gu;
 
-interface Call {
-  name: string;
-  input: Record<string, unknown>;
-  requestedBy: number;
+/** The call that a block stands for, whatever its input may be. */
+function intentOf({ spec }: Context, { name, input }: Anthropic.ToolUseBlock): { name: string; input: unknown } {
+  if (name === CALL_TOOL.name && spec.callable.get(name) === CALL_TOOL && isRecord(input) && typeof input.name === 'string')
+    return { name: input.name, input: input.input ?? {} };
+  return { name: name === 'Task' && !spec.callable.has(name) ? 'Agent' : (name ?? ''), input };
 }
 
-/** A call that reached nothing. The model reads why, and can try again. */
-function refuse({ run, parent }: Context, call: Call, text: string): ToolOutput {
-  run.note({ kind: 'tool', parent, ...call, result: text, isError: true, isAction: false, source: 'refused' });
-  return { text, isError: true };
+function absenceOf({ spec, activeSkills }: Context, name: string): string | null {
+  const remover = activeSkills.find(({ fields }) => listField(fields['disallowed-tools']).some((rule) => ruleCovers(rule, name)));
+  if (remover) return `The skill ${remover.callName} takes ${name} away for this turn. Go on without it.`;
+  if (spec.callable.has(name)) return null;
+  const shown = spec.tools.filter((tool) => !tool.defer_loading).map((tool) => tool.name);
+  return `There is no tool "${name}" here. Available: ${listNames(shown, 50) || 'none'}.${spec.deferral ? ` ${SEARCH_TOOL_NAME} finds more.` : ''}`;
 }
 
-async function answerAsTool(context: Context, opening: Anthropic.TextBlockParam[]): Promise<ToolOutput> {
-  let text = await answer(context, opening, runTool);
-  const fault = resultFault(text);
-  if (fault)
-    text = await answer(context, `Your result is invalid: ${fault}. Answer again with only the JSON object.`, runTool);
-  const remaining = fault && resultFault(text);
-  return remaining
-    ? { text: `The subagent's result is invalid (${remaining}):\n${text}`, isError: true }
-    : { text, isError: false };
-}
-
-async function runSubagent(
-  caller: Context,
-  agent: Agent,
-  prompt: string,
-  { input, requestedBy }: Call,
-): Promise<ToolOutput> {
-  const { run, parent } = caller;
-  const event = run.begin({
-    kind: 'agent',
-    parent,
-    name: agent.callName,
-    input,
-    requestedBy,
-    result: '',
-    isError: false,
-  });
-  const depth = caller.depth + 1;
-  const spec = run.setup.contexts({ agent, isMain: false }, depth < DEEPEST_SUBAGENT);
-  const context = openContext(run, spec, modelOf(agent, caller.model), event.id, depth);
-  const preloads = spec.preloaded.map((skill) => {
-    const result = expandSkill(skill);
-    run.note({ kind: 'skill', parent: event.id, name: skill.callName, input: {}, requestedBy, result, isError: false });
-    return result;
-  });
-  const opening = [...preloads, prompt].map((text) => ({ type: 'text' as const, text }));
-  let output: ToolOutput = { text: 'The run ended before this subagent answered.', isError: true };
-  try {
-    output = requiredInputs(agent)
-      ? await answerAsTool(context, opening)
-      : { text: await answer(context, opening, runTool), isError: false };
-  } catch (error) {
-    if (!(error instanceof Stop) || error.endsRun) throw error;
-    run.note({ kind: 'stop', parent: event.id, reason: error.reason, text: error.message });
-    output = { text: error.message, isError: true };
-  } finally {
-    run.end(event, { result: output.text, isError: output.isError });
-  }
-  return output;
-}
-
-async function delegate(context: Context, call: Call): Promise<ToolOutput> {
-  const {
-    subagent_type: name,
-    prompt,
-    run_in_background: inBackground,
-  } = call.input as { subagent_type: string; prompt: string; run_in_background?: boolean };
-  const agent = context.spec.callees.get(name);
-  if (!agent)
-    return refuse(
-      context,
-      call,
-      `There is no subagent "${name}" here. Choose from ${listNames([...context.spec.callees.keys()], 50)}.`,
-    );
-  if (prompt.trim() === '') return refuse(context, call, 'The prompt is empty. Say what the subagent should do.');
-  const missing = missingInputs(requiredInputs(agent) ?? [], prompt);
-  if (missing.length > 0)
-    return refuse(context, call, `${name} needs ${listNames(missing)}. Put each in the prompt as "name: value".`);
-  const pending = runSubagent(context, agent, prompt, call);
-  if (!inBackground) return pending;
-  const notification = pending.then(
-    ({ text }) => `<task-notification>${name} has finished:\n${text}</task-notification>`,
-  );
-  // A failure is raised when the context collects its notifications.
-  notification.catch(() => {});
-  context.background.push(notification);
-  return { text: `${name} is running in the background. Its result will follow.`, isError: false };
-}
-
-export async function loadSkill(
-  context: Context,
-  skill: Skill,
-  args: string | undefined,
-  call: Call,
-): Promise<ToolOutput> {
-  const { run, parent } = context;
-  const text = expandSkill(skill, args);
-  run.note({ kind: 'skill', parent, ...call, name: skill.callName, result: text, isError: false });
-  if (skill.forkAgent && context.depth < DEEPEST_SUBAGENT) {
-    return runSubagent(context, callableAgents(run.setup.project).get(skill.forkAgent) ?? GENERAL_PURPOSE, text, call);
-  }
-  context.suspended.push(...listField(skill.fields['disallowed-tools']));
-  return { text, isError: false };
-}
-
-function inputFault(context: Context, tool: Anthropic.Tool, input: unknown): string | null {
-  const mcpTool = context.run.setup.world.mcpTools.get(tool.name);
+function inputFault({ run, spec }: Context, name: string, input: unknown): string | null {
+  if (!isRecord(input)) return `it has to be a JSON object, and is ${shorten(JSON.stringify(input) ?? 'missing', 200)}`;
+  if (typeof input.INVALID_JSON === 'string') return `it is not valid JSON: ${shorten(input.INVALID_JSON, 200)}`;
+  const { world } = run.setup;
+  const mcpTool = world.mcpTools.get(name);
   // A server judges its own input. A fixture cannot, and must not turn a malformed write into a pass.
-  if (mcpTool && reachesServer(mcpTool) && isRecord(input)) return null;
+  if (mcpTool && reachesServer(mcpTool)) return null;
   try {
-    return schemaFault(mcpTool?.inputSchema ?? tool.input_schema, input);
+    return schemaFault((mcpTool ?? world.programTools.get(name))?.inputSchema ?? spec.callable.get(name)?.input_schema ?? {}, input);
   } catch {
     // The server's schema is beyond the validator, which is no fault of the model's.
     return null;
   }
 }
 
-async function route(context: Context, block: Anthropic.ToolUseBlock, requestedBy: number): Promise<ToolOutput> {
-  const { run, spec, parent } = context;
-  const name = block.name === 'Task' ? 'Agent' : block.name;
-  const call = { name, input: isRecord(block.input) ? block.input : {}, requestedBy };
-  const tool = spec.tools.find((offered) => offered.name === name);
-  if (!tool || context.suspended.some((rule) => ruleCovers(rule, name))) {
-    return refuse(
-      context,
-      call,
-      `There is no tool "${name}" here. Available: ${
-        listNames(
-          spec.tools.map((offered) => offered.name),
-          50,
-        ) || 'none'
-      }.`,
-    );
-  }
-  const fault = inputFault(context, tool, block.input);
-  if (fault) return refuse(context, call, `The input of ${name} is invalid: ${fault}.`);
-  if (name === 'Agent') return delegate(context, call);
-  if (name === 'Skill') {
-    const { skill: wanted, args } = call.input as { skill: string; args?: string };
-    const skill = spec.skills.find(({ callName }) => callName === wanted.replace(/^\//, ''));
-    if (skill) return loadSkill(context, skill, args, call);
-    return refuse(
-      context,
-      call,
-      `There is no skill "${wanted}" here. Choose from ${listNames(
-        spec.skills.map(({ callName }) => callName),
-        50,
-      )}.`,
-    );
-  }
-  const event = run.begin({
-    kind: 'tool',
-    parent,
-    ...call,
-    result: '',
-    isError: false,
-    isAction: false,
-    source: 'live',
-  });
-  const { text, ...outcome } = await callWorldTool(run.setup.world, name, call.input);
+/** Rules and checks name paths from the project's root, and the copy's own place differs in every run. */
+function withRelativePaths({ run }: Context, name: string, input: Record<string, unknown>): Record<string, unknown> {
+  const key = 'file_path' in input ? 'file_path' : 'path';
+  const path = input[key];
+  const isFileTool = READ_TOOLS.includes(name) || EDIT_TOOLS.includes(name);
+  return isFileTool && typeof path === 'string' ? { ...input, [key]: run.setup.world.files.relative(path) } : input;
+}
+
+async function execute(context: Context, call: Call): Promise<ToolOutput> {
+  const { run, parent } = context;
+  const { world } = run.setup;
+  const own = world.programTools.has(call.name) ? undefined : OWN_TOOLS.get(call.name);
+  if (own) return own(context, call);
+  const event = run.begin({ kind: 'tool', parent, ...call, result: '', isError: false, isAction: false, source: 'live' });
+  const { text, blocks, ...outcome } = await callWorldTool(world, call.name, call.input);
   run.end(event, { ...outcome, result: shorten(text, LONGEST_RESULT) });
-  return { text: event.result, isError: outcome.isError };
+  if (!outcome.isError) run.succeeded.push(event);
+  return { text: event.result, isError: outcome.isError, blocks };
+}
+
+function amended(output: ToolOutput, verdicts: HookVerdict[]): ToolOutput {
+  const replacement = verdicts.findLast((verdict) => verdict.output !== undefined)?.output;
+  const text = replacement === undefined ? output.text : typeof replacement === 'string' ? replacement : JSON.stringify(replacement);
+  const remarks = verdicts.flatMap(({ decision, reason, remark }) => [decision === 'deny' && reason, remark]).filter(Boolean);
+  return { ...output, text: [text, ...remarks.map((remark) => `A hook says: ${remark}`)].join('\n\n') };
+}
+
+async function route(context: Context, block: Anthropic.ToolUseBlock, requestedBy: number): Promise<ToolOutput> {
+  const { name, input } = intentOf(context, block);
+  const callWith = (given: unknown): Call => ({ name, input: isRecord(given) ? withRelativePaths(context, name, given) : {}, requestedBy });
+  const invalidity = (given: unknown): string | null => {
+    const fault = inputFault(context, name, given);
+    return fault && `The input of ${name} is invalid: ${fault}.`;
+  };
+  let call = callWith(input);
+  const fault = absenceOf(context, name) ?? invalidity(input);
+  if (fault) return refuse(context, call, fault);
+
+  const askHooks = async (event: string, extra?: object): Promise<HookVerdict[]> => {
+    const hooks = hooksFor(context, event, call);
+    return hooks.length === 0 ? [] : runHooks(context, hooks, { ...call, id: block.id }, extra);
+  };
+  const before = await askHooks('PreToolUse');
+  const updated = before.findLast((verdict) => verdict.input)?.input;
+  if (updated) call = callWith(updated);
+  const refusal = (updated && invalidity(updated)) ?? (await refusalOf(context, call, before));
+  if (refusal) return refuse(context, call, refusal);
+
+  const output = await execute(context, call);
+  const after = await (output.isError ? askHooks('PostToolUseFailure', { error: output.text }) : askHooks('PostToolUse', { tool_response: output.text }));
+  return before.length + after.length === 0 ? output : amended(output, [...before, ...after]);
 }
 
 export const runTool: ToolRunner = async (context, block, requestedBy) => {
-  const { text, isError } = await route(context, block, requestedBy);
+  const { text: given, isError, blocks = [] } = await route(context, block, requestedBy);
+  // A server may have cut its own text inside a character, which the API refuses.
+  const text = given.trim() === '' ? '(no output)' : given.replace(LONE_SURROGATE, '\uFFFD');
+  // References to tools stand alone in a result, and an error holds only text.
+  const rich = blocks[0]?.type === 'tool_reference' ? blocks : [{ type: 'text' as const, text }, ...blocks];
   return {
     type: 'tool_result',
     tool_use_id: block.id,
-    content: text.trim() === '' ? '(no output)' : text,
+    content: blocks.length === 0 || isError ? text : rich,
     ...(isError && { is_error: true }),
   };
 };

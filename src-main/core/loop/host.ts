@@ -28,34 +28,26 @@ export interface McpTool {
   isReadOnly: boolean;
   /** Its server is a disposable test server, which writes may reach. */
   isDisposable: boolean;
+  /** It is never deferred behind tool search. */
+  alwaysLoad?: boolean;
 }
 
 export interface ToolOutput {
   text: string;
   isError: boolean;
+  /** Sent to the model after the text. */
+  blocks?: (Anthropic.ImageBlockParam | Anthropic.ToolReferenceBlockParam)[];
 }
 
-/** What the loop needs from the world. */
+/** What the loop needs of the model and the clock. */
 export interface LoopHost {
   /** Rejects on an API error, on cancel and at the spend cap. None of those is the task's failure. */
-  callModel(request: ModelRequest): Promise<ModelReply>;
-  /** Rejects only when the server itself has failed. A tool's refusal is an ordinary output. */
-  callMcpTool(name: string, input: Record<string, unknown>): Promise<ToolOutput>;
-  /** The lines that match, by index. Throws for a pattern that is invalid or runs away. */
-  matchLines(pattern: string, flags: string, lines: readonly string[]): number[];
+  callModel: (request: ModelRequest) => Promise<ModelReply>;
+  /** In tokens. */
+  contextWindowOf(model: string): Promise<number>;
   /** Milliseconds on a steady clock. */
   now(): number;
 }
 
-/** Limits on one run, shared with its subagents. Reaching one fails the run. */
-export interface Budgets {
-  /** Model calls. */
-  turns: number;
-  tokens: number;
-  costUsd: number;
-  /** For one reply. */
-  outputTokens: number;
-}
-
 /** Raised whenever the loop comes to behave differently, so that its older runs are not reused. */
-export const LOOP_REVISION = 1;
+export const LOOP_REVISION = 2;

@@ -68,7 +68,8 @@ export const loopSettingsSchema = z.strictObject({
   notes: z.boolean().default(false),
   compaction: z
     .strictObject({
-      enabled: z.boolean().default(true),
+      /** `trim` shortens old results and calls no model. `summary` has the model write what to keep. */
+      mode: z.enum(['trim', 'summary', 'off']).default('trim'),
       /** The share of the context window at which it happens. */
       at: z.number().min(0.1).max(0.95).default(0.85),
       /** In place of the model's own context window. */
@@ -84,6 +85,8 @@ export const loopSettingsSchema = z.strictObject({
     .prefault({}),
   /** Folders that sandboxed commands may read besides their copy, such as `node_modules`. */
   readable: z.array(words).default([]),
+  /** Off, a read with no fixture reaches no server either. */
+  liveReads: z.boolean().default(true),
   /** By test server, the tool that puts it back in its first state. */
   resetTools: z.record(z.string(), words).default({}),
 });

@@ -89,7 +89,7 @@ export interface SkillEvent extends Call {
 /** The conversation, or a subagent, ended before it could answer. */
 export interface StopEvent extends Span {
   kind: 'stop';
-  reason: 'turns' | 'tokens' | 'cost' | 'output' | 'context' | 'refusal';
+  reason: 'turns' | 'tokens' | 'cost' | 'output' | 'context' | 'refusal' | 'hook';
   text: string;
 }
 

@@ -2,7 +2,7 @@ import { groupBy, sum, sumKnown, unique } from '../collections';
 import { MAIN_NODE, nodeId, type NodeId } from '../graph/types';
 import { promptTokens } from '../loop/pricing';
 import { parseMcpName } from '../project/tool-names';
-import type { ModelEvent, ToolEvent, TraceEvent } from './events';
+import type { ModelEvent, OutcomeEvent, ReplyEvent, ToolEvent, TraceEvent } from './events';
 
 export type CallSummary = Pick<ToolEvent, 'name' | 'input' | 'isAction' | 'isError' | 'source'> & { by: NodeId };
 
@@ -14,8 +14,11 @@ export interface ModelUse {
 
 /** What grading and figures need of a trace. It is derived, and kept only so that traces need not be read. */
 export interface RunSummary extends ModelUse {
-  /** The main loop's answer to each turn. */
+  /** What the user was told or asked, by the main loop or by a subagent that had the conversation. */
   replies: string[];
+  /** All that the user said, where a model played them for part of it. */
+  userTurns?: string[];
+  outcome?: Pick<OutcomeEvent, 'files' | 'commands'>;
   /** Why the run ended without an answer. */
   stop: string | null;
   latencyMs: number;
@@ -44,7 +47,11 @@ function waitedWithin(children: Map<number | null, TraceEvent[]>, parent: number
     const working = calls.map(({ id }, index) => (elapsed[index] ?? 0) - waitedWithin(children, id));
     return Math.max(...elapsed) - Math.max(...working);
   });
-  return sum(inBatches) + sum(own.map((event) => (event.kind === 'model' ? event.waitedMs : 0)));
+  const inTurn = own.map((event) => {
+    if (event.kind === 'model') return event.waitedMs;
+    return event.kind === 'verifier' || event.kind === 'compaction' ? waitedWithin(children, event.id) : 0;
+  });
+  return sum(inBatches) + sum(inTurn);
 }
 
 function modelUse(calls: ModelEvent[]): ModelUse {
@@ -55,22 +62,41 @@ function modelUse(calls: ModelEvent[]): ModelUse {
   };
 }
 
+/** After these the request is sent again, or the run ends, and the user sees nothing. */
+const UNSEEN_STOPS = new Set<string | null>(['schema_enforcement_failed', 'server_timeout', 'model_context_window_exceeded']);
+
+function repliesOf(events: readonly (TraceEvent | ReplyEvent)[]): string[] {
+  const isExplicit = events.some(({ kind }) => kind === 'reply');
+  const reachesUser = ({ parent }: TraceEvent): boolean => {
+    const holder = parent === null ? null : events[parent];
+    return holder === null || (holder?.kind === 'agent' && holder.handoff !== undefined);
+  };
+  return events.flatMap((event) => {
+    if (event.kind === 'reply' || event.kind === 'question') return [event.text];
+    const isAnswer = event.kind === 'model' && event.calls.length === 0 && !event.sentBack && !UNSEEN_STOPS.has(event.stopReason);
+    return isAnswer && !isExplicit && reachesUser(event) ? [event.text] : [];
+  });
+}
+
+function userTurnsOf(events: readonly TraceEvent[]): string[] {
+  return events.flatMap((event) => (event.kind === 'user' ? event.text : event.kind === 'question' ? (event.answer ?? []) : []));
+}
+
 export function summarise(events: readonly TraceEvent[]): RunSummary {
   const children = groupBy(events, (event) => event.parent);
   const ownerOf = ({ parent }: TraceEvent): NodeId => {
     const call = parent === null ? undefined : events[parent];
-    return (call && nodeOf(call)) ?? MAIN_NODE;
+    return call ? (nodeOf(call) ?? ownerOf(call)) : MAIN_NODE;
   };
   const main = children.get(null) ?? [];
   const modelCalls = events.filter((event) => event.kind === 'model');
+  const outcome = main.find((event) => event.kind === 'outcome');
   const elapsed = events.reduce((latest, { end }) => Math.max(latest, end), 0);
   return {
     ...modelUse(modelCalls),
-    replies: main.flatMap((event) =>
-      event.kind === 'model' && event.calls.length === 0 && event.stopReason !== 'schema_enforcement_failed'
-        ? [event.text]
-        : [],
-    ),
+    replies: repliesOf(events),
+    ...(events.some((event) => 'playedBy' in event && event.playedBy) && { userTurns: userTurnsOf(events) }),
+    ...(outcome && { outcome: { files: outcome.files, commands: outcome.commands } }),
     stop: main.find((event) => event.kind === 'stop')?.text ?? null,
     latencyMs: Math.max(0, Math.round((elapsed - waitedWithin(children, null)) * 10) / 10),
     costUsd: sumKnown(modelCalls.map(({ costUsd }) => costUsd)),

@@ -106,13 +106,11 @@ describe('tools', () => {
       call('Read', { file_path: 'notes.txt' }),
       call('Glob', { pattern: '**' }),
       call('Read', { file_path: '../outside' }),
-      call('Bash', { command: 'touch ran' }),
     ]);
     const { firstRun, dir } = await openEngine(files, { reply });
-    const [, read, listed, outside, bash] = replyOf(await firstRun()).split(' | ');
+    const [, read, listed, outside] = replyOf(await firstRun()).split(' | ');
     expect([read, listed]).toEqual(['1\tchanged', '.gitignore\nnotes.txt']);
     expect(outside).toMatch(/^!.*outside the project/);
-    expect(bash).toMatch(/^!Bash is not available/);
     expect(readFileSync(join(dir, 'notes.txt'), 'utf8')).toBe('kept');
   });
 });

@@ -10,7 +10,7 @@ import type { TrustMarks } from '../settings/project-record';
 const MODEL_CREDENTIAL = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|ADMIN_KEY|CUSTOM_HEADERS)|CLAUDE_CODE_OAUTH_TOKEN)$/i;
 
 /** Fills in `${VAR}` and `${VAR:-default}`. A variable with no value stays as written. */
-function expandEntry(entry: ServerEntry, variables: Record<string, string>): ServerEntry {
+export function expandEntry(entry: ServerEntry, variables: Record<string, string>): ServerEntry {
   const expand = (text: string): string =>
     text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (written, name: string, fallback?: string) => {
       const value = Object.hasOwn(variables, name) ? variables[name] : undefined;
@@ -46,12 +46,14 @@ export function commandLine(words: readonly string[]): string {
 }
 
 export function describeServer(server: McpServer, marks: TrustMarks | undefined): ServerTrust {
-  const { command = '', args = [], url = '', env, headers, type = 'stdio' } = server.entry;
+  const { command = '', args = [], url = '', env, headers, headersHelper, type = 'stdio' } = server.entry;
+  const helper = typeof headersHelper === 'string' && { headersHelper };
   const secrets = findSecrets([server]);
   return {
+    kind: 'server',
     name: server.name,
     command: mask(type === 'stdio' ? commandLine([command, ...args]) : url, secrets),
-    environment: Object.entries({ ...env, ...headers }).map(([name, value]) => mask(`${name}=${value}`, secrets)),
+    environment: Object.entries({ ...env, ...headers, ...helper }).map(([name, value]) => mask(`${name}=${value}`, secrets)),
     file: server.path,
     fingerprint: fingerprintOf(server),
     trusted: marks !== undefined,

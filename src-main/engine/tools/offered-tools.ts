@@ -19,17 +19,19 @@ export function offeredTools(
   return new Map(
     serversInUse(project).map((server) => {
       const marks = trusted[fingerprintOf(server)];
-      const listed = listingOf(server);
+      const taken = new Set<string>();
+      const listed = listingOf(server)?.filter(({ leftOut }) => !leftOut);
       const tools = listed?.map(({ name: ownName, description, inputSchema, readOnlyHint }) => {
         const fullName = mcpToolName(server.id, ownName);
-        // The API refuses longer names, and the digest keeps cut ones apart.
+        // The API refuses longer names and repeated ones, such as those of `a.b` and `a_b`. The digest keeps them apart.
         const name =
-          fullName.length > LONGEST_TOOL_NAME
-            ? `${fullName.slice(0, LONGEST_TOOL_NAME - 7)}_${digest(fullName).slice(0, 6)}`
+          fullName.length > LONGEST_TOOL_NAME || taken.has(fullName)
+            ? `${fullName.slice(0, LONGEST_TOOL_NAME - 7)}_${digest([server.id, ownName]).slice(0, 6)}`
             : fullName;
-        const isReadOnly =
-          readOnlyHint || [ownName, fullName].some((written) => marks?.readOnlyTools.includes(written));
-        return { name, ownName, description, inputSchema, isReadOnly, isDisposable: marks?.disposable ?? false };
+        taken.add(name);
+        const isReadOnly = readOnlyHint || [ownName, name].some((written) => marks?.readOnlyTools.includes(written));
+        const alwaysLoad = server.entry.alwaysLoad === true;
+        return { name, ownName, description, inputSchema, isReadOnly, isDisposable: marks?.disposable ?? false, alwaysLoad };
       });
       return [server, tools ?? null];
     }),

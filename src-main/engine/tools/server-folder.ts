@@ -1,8 +1,12 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, rmSync, constants, cpSync, existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isDefinitionPath } from '../../core/project/definition-paths';
 import { type FileTree, folderOf, joinPath } from '../../core/project/tree';
+import { MEBIBYTE } from '../workspace/read-text';
 import { writeTree } from '../workspace/write-tree';
+
+const DEPENDENCIES = /^(node_modules|\.?venv)$/;
+const MOST_COPIED = { files: 2000, bytes: 64 * MEBIBYTE };
 
 function foldersOf(tree: FileTree): Set<string> {
   const folders = new Set(['']);
@@ -12,28 +16,55 @@ function foldersOf(tree: FileTree): Set<string> {
   return folders;
 }
 
-/**
- * Where a variant's servers run: the project itself while the variant alters only definitions, and otherwise a copy
- * of the variant in `scratch`, with links to what git ignores, such as `node_modules`, builds and `.env`.
- */
-export function serverFolder(dir: string, onDisk: FileTree, variant: FileTree, scratch: () => string): string {
-  const paths = new Set([...onDisk.files.keys(), ...variant.files.keys()]);
-  if ([...paths].every((path) => onDisk.files.get(path) === variant.files.get(path) || isDefinitionPath(path)))
-    return dir;
+/** Only plain files and folders, and not too many of them. */
+function isCopyable(absolute: string, room = { ...MOST_COPIED }): boolean {
+  const stats = lstatSync(absolute);
+  room.bytes -= stats.size;
+  if (--room.files < 0 || room.bytes < 0) return false;
+  return stats.isDirectory() ? readdirSync(absolute).every((name) => isCopyable(join(absolute, name), room)) : stats.isFile();
+}
 
-  const copy = mkdtempSync(join(scratch(), 'variant-'));
+function nearestModules(dir: string): string | null {
+  if (existsSync(join(dir, 'node_modules'))) return join(dir, 'node_modules');
+  return dirname(dir) === dir ? null : nearestModules(dirname(dir));
+}
+
+/**
+ * A new folder in `scratch` with a variant and what git ignores, such as builds, `.env` and local data. Dependencies
+ * and whatever is too large to copy are linked.
+ */
+export function linkedCopy(dir: string, onDisk: FileTree, variant: FileTree, scratch: string): string {
+  const copy = mkdtempSync(join(scratch, 'variant-'));
   writeTree(dir, variant, variant.files.keys(), copy);
   const tracked = foldersOf(onDisk);
-  for (const folder of [...new Set([...tracked, ...foldersOf(variant)])].filter((path) =>
-    existsSync(join(dir, path)),
-  )) {
+  for (const folder of [...new Set([...tracked, ...foldersOf(variant)])].filter((path) => existsSync(join(dir, path)))) {
     for (const name of readdirSync(join(dir, folder))) {
       const path = joinPath(folder, name);
-      if (paths.has(path) || tracked.has(path) || existsSync(join(copy, path)) || /^\.(git|loopfold)$/.test(name))
-        continue;
+      if (onDisk.files.has(path) || tracked.has(path) || existsSync(join(copy, path)) || /^\.(git|loopfold)$/.test(name)) continue;
+      const [source, target] = [join(dir, path), join(copy, path)];
       mkdirSync(join(copy, folder), { recursive: true });
-      symlinkSync(join(dir, path), join(copy, path));
+      if (DEPENDENCIES.test(name) || !isCopyable(source)) symlinkSync(source, target, 'junction');
+      else cpSync(source, target, { recursive: true, mode: constants.COPYFILE_FICLONE });
     }
   }
+  const modules = nearestModules(dir);
+  if (modules && !existsSync(join(copy, 'node_modules'))) symlinkSync(modules, join(copy, 'node_modules'), 'junction');
   return copy;
+}
+
+/** Where a variant's servers run: the project itself while the variant alters only definitions, and otherwise a copy. */
+export function serverFolder(dir: string, onDisk: FileTree, variant: FileTree, scratch: () => string): string {
+  const paths = new Set([...onDisk.files.keys(), ...variant.files.keys()]);
+  const isSame = [...paths].every((path) => onDisk.files.get(path) === variant.files.get(path) || isDefinitionPath(path));
+  return isSame ? dir : linkedCopy(dir, onDisk, variant, scratch());
+}
+
+/** A command may have left folders that cannot be written, as Go's module cache is. Links are not followed. */
+export function removeFolder(folder: string): void {
+  const unlock = (path: string): void => {
+    chmodSync(path, 0o700);
+    for (const entry of readdirSync(path, { withFileTypes: true })) if (entry.isDirectory()) unlock(join(path, entry.name));
+  };
+  if (existsSync(folder)) unlock(folder);
+  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }

@@ -11,12 +11,10 @@ import { TASKS_PATH } from '../workspace/task-files';
 import type { Workspace } from '../workspace/workspace';
 import { commandLine, describeServer, fingerprintOf, serversInUse } from './launch';
 
-export type TrustKind = 'server' | 'hook' | 'first-step' | 'check' | 'program';
-export type Trust = ServerTrust & { kind: TrustKind };
 
 /** Anything but an MCP server that a project would have us run. */
 export interface ProjectCommand {
-  kind: Exclude<TrustKind, 'server'>;
+  kind: Exclude<ServerTrust['kind'], 'server' | undefined>;
   name: string;
   command: string;
   /** As `NAME=value`. */
@@ -67,14 +65,14 @@ function loopCommands(workspace: Workspace, variants: readonly Variant[], tasks:
 }
 
 /** Each distinct server and command that runs of these variants would start, with what the user has said of it. */
-export function trustOf(workspace: Workspace, variants: readonly Variant[], scope: TrustScope = {}): Trust[] {
+export function trustOf(workspace: Workspace, variants: readonly Variant[], scope: TrustScope = {}): ServerTrust[] {
   const { trusted } = workspace.record.read();
   const { tasks = ownTasks(workspace, variants), commands = [] } = scope;
   const servers = variants
     .flatMap(({ project }) => serversInUse(project))
-    .map((server): Trust => ({ ...describeServer(server, trusted[fingerprintOf(server)]), kind: 'server' }));
+    .map((server) => describeServer(server, trusted[fingerprintOf(server)]));
   const others = [...loopCommands(workspace, variants, tasks), ...commands].map(
-    ({ kind, name, command, environment = [], file, scope: rest }): Trust => {
+    ({ kind, name, command, environment = [], file, scope: rest }): ServerTrust => {
       const fingerprint = digest([kind, command, environment, rest]);
       const disposable = trusted[fingerprint]?.disposable ?? false;
       return {
@@ -94,7 +92,7 @@ export function trustOf(workspace: Workspace, variants: readonly Variant[], scop
   return [...new Map([...servers, ...others].map((entry) => [entry.fingerprint, entry])).values()];
 }
 
-export function refuseUntrusted(entries: readonly Trust[]): void {
+export function refuseUntrusted(entries: readonly ServerTrust[]): void {
   const untrusted = entries.filter(({ trusted }) => !trusted);
   if (untrusted.length === 0) return;
   const isProgram = untrusted.some(({ kind }) => kind === 'program');
