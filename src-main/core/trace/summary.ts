@@ -2,7 +2,7 @@ import { groupBy, sum, sumKnown, unique } from '../collections';
 import { MAIN_NODE, nodeId, type NodeId } from '../graph/types';
 import { promptTokens } from '../loop/pricing';
 import { parseMcpName } from '../project/tool-names';
-import type { ModelEvent, OutcomeEvent, ReplyEvent, ToolEvent, TraceEvent } from './events';
+import type { ModelEvent, OutcomeEvent, ToolEvent, TraceEvent } from './events';
 
 export type CallSummary = Pick<ToolEvent, 'name' | 'input' | 'isAction' | 'isError' | 'source'> & { by: NodeId };
 
@@ -65,7 +65,7 @@ function modelUse(calls: ModelEvent[]): ModelUse {
 /** After these the request is sent again, or the run ends, and the user sees nothing. */
 const UNSEEN_STOPS = new Set<string | null>(['schema_enforcement_failed', 'server_timeout', 'model_context_window_exceeded']);
 
-function repliesOf(events: readonly (TraceEvent | ReplyEvent)[]): string[] {
+function repliesOf(events: readonly TraceEvent[]): string[] {
   const isExplicit = events.some(({ kind }) => kind === 'reply');
   const reachesUser = ({ parent }: TraceEvent): boolean => {
     const holder = parent === null ? null : events[parent];
