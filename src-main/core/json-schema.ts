@@ -28,5 +28,7 @@ let metaValidator: Ajv2020 | undefined;
 /** What keeps a schema from being valid in draft 2020-12, or null. */
 export function schemaFlaw(schema: Record<string, unknown>): string | null {
   metaValidator ??= new Ajv2020(OPTIONS);
-  return metaValidator.validateSchema(schema) === true ? null : metaValidator.errorsText(metaValidator.errors?.slice(0, 1), { dataVar: '' });
+  return metaValidator.validateSchema(schema) === true
+    ? null
+    : metaValidator.errorsText(metaValidator.errors?.slice(0, 1), { dataVar: '' });
 }

@@ -31,7 +31,10 @@ function withSoundIds({ messages }: Context, { reply, event }: Step): Anthropic.
   const taken = new Set<string>();
   const isTaken = (id: string): boolean =>
     taken.has(id) ||
-    messages.some(({ content }) => typeof content !== 'string' && content.some((block) => block.type === 'tool_use' && block.id === id));
+    messages.some(
+      ({ content }) =>
+        typeof content !== 'string' && content.some((block) => block.type === 'tool_use' && block.id === id),
+    );
   return reply.content.map((block, index) => {
     if (block.type !== 'tool_use') return block;
     const isSound = /^[\w-]+$/.test(block.id ?? '') && !isTaken(block.id);
@@ -56,7 +59,10 @@ function takeNotices(context: Context): string[] {
 }
 
 /** Runs a context until it answers, or gives null where it has passed the conversation on or asked in vain. Throws `Stop` when it cannot. */
-export async function carryOn(context: Context, message: Anthropic.MessageParam['content']): Promise<ModelEvent | null> {
+export async function carryOn(
+  context: Context,
+  message: Anthropic.MessageParam['content'],
+): Promise<ModelEvent | null> {
   append(context, { role: 'user', content: message } as Anthropic.MessageParam);
   try {
     for (;;) {

@@ -21,7 +21,11 @@ export function define(
 
 /** Claude Code's names and inputs, so that prompts written for it work unchanged. */
 export const FILE_TOOLS = [
-  define('Read', 'Reads a text file. Paths are relative to the project’s root.', ['file_path'], { file_path: text, offset: count, limit: count }),
+  define('Read', 'Reads a text file. Paths are relative to the project’s root.', ['file_path'], {
+    file_path: text,
+    offset: count,
+    limit: count,
+  }),
   define('Glob', 'Lists the files that match a glob pattern.', ['pattern'], { pattern: text, path: text }),
   define('Grep', 'Searches files with a regular expression.', ['pattern'], {
     pattern: text,
@@ -41,7 +45,12 @@ export const FILE_TOOLS = [
     new_string: text,
     replace_all: flag,
   }),
-  define('Bash', 'Runs a shell command in the project’s root, without network. `timeout` is in milliseconds.', ['command'], { command: text, description: text, timeout: count }),
+  define(
+    'Bash',
+    'Runs a shell command in the project’s root, without network. `timeout` is in milliseconds.',
+    ['command'],
+    { command: text, description: text, timeout: count },
+  ),
 ];
 
 /** Offered as in production, but answered only from a task's fixtures. */
@@ -58,7 +67,13 @@ export const PLAN_TOOL = define(
   'TodoWrite',
   'Writes your plan, replacing the last one. For work of several steps, call it in your first turn along with your first tool calls, and again when a result changes the plan.',
   ['todos'],
-  { todos: listOf(['content', 'status'], { content: text, status: { enum: ['pending', 'in_progress', 'completed'] }, activeForm: text }) },
+  {
+    todos: listOf(['content', 'status'], {
+      content: text,
+      status: { enum: ['pending', 'in_progress', 'completed'] },
+      activeForm: text,
+    }),
+  },
 );
 
 export const QUESTION_TOOL = define(
@@ -67,7 +82,12 @@ export const QUESTION_TOOL = define(
   ['questions'],
   {
     questions: {
-      ...listOf(['question'], { question: text, header: text, options: listOf(['label'], { label: text, description: text }), multiSelect: flag }),
+      ...listOf(['question'], {
+        question: text,
+        header: text,
+        options: listOf(['label'], { label: text, description: text }),
+        multiSelect: flag,
+      }),
       minItems: 1,
     },
   },
@@ -94,7 +114,10 @@ export const HAND_BACK_TOOL = define(
   { reason: text },
 );
 
-export function agentTool(agents: Pick<Agent, 'callName' | 'description' | 'handoff'>[], mayHandOff: boolean): Anthropic.Tool {
+export function agentTool(
+  agents: Pick<Agent, 'callName' | 'description' | 'handoff'>[],
+  mayHandOff: boolean,
+): Anthropic.Tool {
   const entryOf = ({ callName, description, handoff }: (typeof agents)[number]): string =>
     `- ${callName}: ${oneLine(description)}${handoff && mayHandOff ? ' (Takes over the conversation, and answers the user itself.)' : ''}`;
   const listing = agents.map(entryOf).join('\n');

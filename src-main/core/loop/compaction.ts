@@ -18,7 +18,9 @@ function sizeOf(context: Context): number {
 
 async function limitOf(context: Context): Promise<number> {
   const { settings, host } = context.run.setup;
-  return settings.compaction.at * (settings.compaction.contextTokens ?? (await host.contextWindowOf(currentModel(context))));
+  return (
+    settings.compaction.at * (settings.compaction.contextTokens ?? (await host.contextWindowOf(currentModel(context))))
+  );
 }
 
 /** A turn that the API paused has to be sent back as it is. */
@@ -35,7 +37,12 @@ export async function isNearLimit(context: Context): Promise<boolean> {
 function keptSkills({ skills }: Context, tokens: number): string[] {
   const all = Math.min(SKILL_TOKENS.all, tokens);
   const count = Math.ceil(all / SKILL_TOKENS.each);
-  return [...skills].slice(-count).map(([{ callName }, text]) => `The skill ${callName} is loaded:\n${withinTokens(text, Math.min(SKILL_TOKENS.each, all))}`);
+  return [...skills]
+    .slice(-count)
+    .map(
+      ([{ callName }, text]) =>
+        `The skill ${callName} is loaded:\n${withinTokens(text, Math.min(SKILL_TOKENS.each, all))}`,
+    );
 }
 
 /**
@@ -53,7 +60,9 @@ export async function compact(context: Context, fit: boolean): Promise<void> {
     const step = asks ? await sendContext(context, event.id, [{ role: 'user', content: ASK_FOR_SUMMARY }]) : null;
     const summary = step?.reply.stopReason === 'end_turn' ? step.event.text.trim() : '';
     const said = entries.filter(({ label }) => label === 'User');
-    event.text = summary ? `${transcriptOf(said, tokens / 2)}\n\nYour summary:\n${summary}` : transcriptOf(entries, tokens);
+    event.text = summary
+      ? `${transcriptOf(said, tokens / 2)}\n\nYour summary:\n${summary}`
+      : transcriptOf(entries, tokens);
     const parts = [
       `The conversation grew too long and was shortened. Go on from where it ends.\n\n${event.text}`,
       ...keptSkills(context, tokens / 2),

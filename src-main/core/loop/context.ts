@@ -16,7 +16,11 @@ export interface Call {
   requestedBy: number;
 }
 
-export type ToolRunner = (context: Context, call: Anthropic.ToolUseBlock, requestedBy: number) => Promise<Anthropic.ToolResultBlockParam>;
+export type ToolRunner = (
+  context: Context,
+  call: Anthropic.ToolUseBlock,
+  requestedBy: number,
+) => Promise<Anthropic.ToolResultBlockParam>;
 
 /** One conversation with the model: the main loop's, or a subagent's. */
 export interface Context {

@@ -5,7 +5,17 @@ import { textField } from '../project/frontmatter';
 import type { Agent, Project, Skill } from '../project/types';
 import { estimateTokens } from '../text';
 import type { ContextSize } from '../trace/events';
-import { agentTool, FILE_TOOLS, FIXTURE_ONLY_TOOLS, HAND_BACK_TOOL, LOOKUP_TOOL, NOTES_TOOL, PLAN_TOOL, QUESTION_TOOL, skillTool } from './built-in-tools';
+import {
+  agentTool,
+  FILE_TOOLS,
+  FIXTURE_ONLY_TOOLS,
+  HAND_BACK_TOOL,
+  LOOKUP_TOOL,
+  NOTES_TOOL,
+  PLAN_TOOL,
+  QUESTION_TOOL,
+  skillTool,
+} from './built-in-tools';
 import { DEFAULT_SETTINGS, type LoopSettings } from './settings';
 import { type Deferral, deferTools } from './tool-search';
 import type { McpTool } from './host';
@@ -48,19 +58,27 @@ export const GENERAL_PURPOSE: Agent = {
   handoff: false,
 };
 
-const PLANNING = 'Write your plan with TodoWrite in your first turn, along with your first tool calls, and revise it as results arrive.';
+const PLANNING =
+  'Write your plan with TodoWrite in your first turn, along with your first tool calls, and revise it as results arrive.';
 
 /** A subagent `hasConversation` after a full handoff. */
 export type Role = Holder & { hasConversation?: boolean };
 
 function systemTexts(project: Project, { agent, isMain }: Role, { prompt, plan }: LoopSettings): string[] {
-  const memory = agent?.fields.omitClaudeMd === true ? [] : project.memory.map(({ path, text }) => `Contents of ${path}:\n\n${text}`);
+  const memory =
+    agent?.fields.omitClaudeMd === true
+      ? []
+      : project.memory.map(({ path, text }) => `Contents of ${path}:\n\n${text}`);
   const additions = isMain ? [plan === 'always' ? PLANNING : undefined, prompt.main] : [prompt.subagents];
   return [agent?.body.trim() || DEFAULT_PROMPT, ...memory, ...additions.filter((text) => text !== undefined)];
 }
 
 /** The tools that the loop answers itself. */
-function ownTools(project: Project, { agent, isMain, hasConversation }: Role, settings: LoopSettings): Anthropic.Tool[] {
+function ownTools(
+  project: Project,
+  { agent, isMain, hasConversation }: Role,
+  settings: LoopSettings,
+): Anthropic.Tool[] {
   const isOffered = (offer: LoopSettings['plan'], ...names: string[]): boolean =>
     offer !== 'never' && ((offer === 'always' && isMain) || names.some((name) => canUse(project, agent, name)));
   // A tool list written for Claude Code cannot name these, so only a denial takes them away.
@@ -94,7 +112,11 @@ export function describeContext(
   const skillTools = skills.length > 0 ? [skillTool(skills)] : [];
   const projectTools = [...mcpTools, ...project.tools]
     .filter(({ name }) => canUse(project, agent, name))
-    .map(({ name, description, inputSchema }) => ({ name, description, input_schema: { ...inputSchema, type: 'object' as const } }));
+    .map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      input_schema: { ...inputSchema, type: 'object' as const },
+    }));
   const all = [
     ...(callees.size > 0 ? [agentTool([...callees.values()], talksToUser)] : []),
     ...[...FILE_TOOLS, ...FIXTURE_ONLY_TOOLS].filter(({ name }) => canUse(project, agent, name)),

@@ -41,10 +41,17 @@ class Conversation {
   }
 
   async takeTurn(text: string, eventId: number): Promise<void> {
-    for (const context of [this.main, ...this.subagents.values()]) Object.assign(context, { turns: 0, activeSkills: [] });
+    for (const context of [this.main, ...this.subagents.values()])
+      Object.assign(context, { turns: 0, activeSkills: [] });
     const findings = eventId === 0 ? await firstStep(this.run, text) : '';
     let note = this.holder
-      ? await this.speakAs(this.holder, text, { name: 'Agent', input: { prompt: text }, requestedBy: eventId }, null, 'kept')
+      ? await this.speakAs(
+          this.holder,
+          text,
+          { name: 'Agent', input: { prompt: text }, requestedBy: eventId },
+          null,
+          'kept',
+        )
       : await this.speak(this.main, (await this.expandCommand(text, eventId)) + findings);
     while (note !== null) {
       this.holder = null;
@@ -74,26 +81,47 @@ class Conversation {
     context.handoff = null;
     if (!handoff || this.run.isOver) return null;
     const { agent, note, call } = handoff;
-    return agent ? this.speakAs(agent, this.briefing(this.contextOf(agent), note), call, context.parent, 'taken') : note;
+    return agent
+      ? this.speakAs(agent, this.briefing(this.contextOf(agent), note), call, context.parent, 'taken')
+      : note;
   }
 
   private contextOf(agent: Agent): Context {
     const { run } = this;
     const { contexts, scene, model } = run.setup;
     const spec = withCircumstances(contexts({ agent, isMain: false, hasConversation: true }, true), scene);
-    const context = this.subagents.get(agent) ?? openContext({ run, spec, runTool, model: modelOf(agent, model), parent: null, depth: 1 });
+    const context =
+      this.subagents.get(agent) ??
+      openContext({ run, spec, runTool, model: modelOf(agent, model), parent: null, depth: 1 });
     this.subagents.set(agent, context);
     return context;
   }
 
-  private async speakAs(agent: Agent, message: string, call: Call, parent: number | null, handoff: AgentEvent['handoff']): Promise<string | null> {
+  private async speakAs(
+    agent: Agent,
+    message: string,
+    call: Call,
+    parent: number | null,
+    handoff: AgentEvent['handoff'],
+  ): Promise<string | null> {
     const { run } = this;
-    const event = run.begin({ kind: 'agent', parent, ...call, name: agent.callName, result: '', isError: false, handoff });
+    const event = run.begin({
+      kind: 'agent',
+      parent,
+      ...call,
+      name: agent.callName,
+      result: '',
+      isError: false,
+      handoff,
+    });
     const context = this.contextOf(agent);
     context.parent = event.id;
     this.holder = agent;
     try {
-      const note = await this.speak(context, context.messages.length === 0 ? openingOf(context, message, call.requestedBy) : message);
+      const note = await this.speak(
+        context,
+        context.messages.length === 0 ? openingOf(context, message, call.requestedBy) : message,
+      );
       event.result = note ?? run.dialogue.at(-1)?.text ?? '';
       return note;
     } catch (error) {

@@ -18,13 +18,20 @@ const LONE_SURROGATE = /\p{Surrogate}/gu;
 
 /** The call that a block stands for, whatever its input may be. */
 function intentOf({ spec }: Context, { name, input }: Anthropic.ToolUseBlock): { name: string; input: unknown } {
-  if (name === CALL_TOOL.name && spec.callable.get(name) === CALL_TOOL && isRecord(input) && typeof input.name === 'string')
+  if (
+    name === CALL_TOOL.name &&
+    spec.callable.get(name) === CALL_TOOL &&
+    isRecord(input) &&
+    typeof input.name === 'string'
+  )
     return { name: input.name, input: input.input ?? {} };
   return { name: name === 'Task' && !spec.callable.has(name) ? 'Agent' : (name ?? ''), input };
 }
 
 function absenceOf({ spec, activeSkills }: Context, name: string): string | null {
-  const remover = activeSkills.find(({ fields }) => listField(fields['disallowed-tools']).some((rule) => ruleCovers(rule, name)));
+  const remover = activeSkills.find(({ fields }) =>
+    listField(fields['disallowed-tools']).some((rule) => ruleCovers(rule, name)),
+  );
   if (remover) return `The skill ${remover.callName} takes ${name} away for this turn. Go on without it.`;
   if (spec.callable.has(name)) return null;
   const shown = spec.tools.filter((tool) => !tool.defer_loading).map((tool) => tool.name);
@@ -39,7 +46,10 @@ function inputFault({ run, spec }: Context, name: string, input: unknown): strin
   // A server judges its own input. A fixture cannot, and must not turn a malformed write into a pass.
   if (mcpTool && reachesServer(mcpTool)) return null;
   try {
-    return schemaFault((mcpTool ?? world.programTools.get(name))?.inputSchema ?? spec.callable.get(name)?.input_schema ?? {}, input);
+    return schemaFault(
+      (mcpTool ?? world.programTools.get(name))?.inputSchema ?? spec.callable.get(name)?.input_schema ?? {},
+      input,
+    );
   } catch {
     // The server's schema is beyond the validator, which is no fault of the model's.
     return null;
@@ -59,7 +69,15 @@ async function execute(context: Context, call: Call): Promise<ToolOutput> {
   const { world } = run.setup;
   const own = world.programTools.has(call.name) ? undefined : OWN_TOOLS.get(call.name);
   if (own) return own(context, call);
-  const event = run.begin({ kind: 'tool', parent, ...call, result: '', isError: false, isAction: false, source: 'live' });
+  const event = run.begin({
+    kind: 'tool',
+    parent,
+    ...call,
+    result: '',
+    isError: false,
+    isAction: false,
+    source: 'live',
+  });
   const { text, blocks, ...outcome } = await callWorldTool(world, call.name, call.input);
   run.end(event, { ...outcome, result: shorten(text, LONGEST_RESULT) });
   if (!outcome.isError) run.succeeded.push(event);
@@ -68,14 +86,25 @@ async function execute(context: Context, call: Call): Promise<ToolOutput> {
 
 function amended(output: ToolOutput, verdicts: HookVerdict[]): ToolOutput {
   const replacement = verdicts.findLast((verdict) => verdict.output !== undefined)?.output;
-  const text = replacement === undefined ? output.text : typeof replacement === 'string' ? replacement : JSON.stringify(replacement);
-  const remarks = verdicts.flatMap(({ decision, reason, remark }) => [decision === 'deny' && reason, remark]).filter(Boolean);
+  const text =
+    replacement === undefined
+      ? output.text
+      : typeof replacement === 'string'
+        ? replacement
+        : JSON.stringify(replacement);
+  const remarks = verdicts
+    .flatMap(({ decision, reason, remark }) => [decision === 'deny' && reason, remark])
+    .filter(Boolean);
   return { ...output, text: [text, ...remarks.map((remark) => `A hook says: ${remark}`)].join('\n\n') };
 }
 
 async function route(context: Context, block: Anthropic.ToolUseBlock, requestedBy: number): Promise<ToolOutput> {
   const { name, input } = intentOf(context, block);
-  const callWith = (given: unknown): Call => ({ name, input: isRecord(given) ? withRelativePaths(context, name, given) : {}, requestedBy });
+  const callWith = (given: unknown): Call => ({
+    name,
+    input: isRecord(given) ? withRelativePaths(context, name, given) : {},
+    requestedBy,
+  });
   const invalidity = (given: unknown): string | null => {
     const fault = inputFault(context, name, given);
     return fault && `The input of ${name} is invalid: ${fault}.`;
@@ -95,7 +124,9 @@ async function route(context: Context, block: Anthropic.ToolUseBlock, requestedB
   if (refusal) return refuse(context, call, refusal);
 
   const output = await execute(context, call);
-  const after = await (output.isError ? askHooks('PostToolUseFailure', { error: output.text }) : askHooks('PostToolUse', { tool_response: output.text }));
+  const after = await (output.isError
+    ? askHooks('PostToolUseFailure', { error: output.text })
+    : askHooks('PostToolUse', { tool_response: output.text }));
   return before.length + after.length === 0 ? output : amended(output, [...before, ...after]);
 }
 

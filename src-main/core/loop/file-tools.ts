@@ -54,14 +54,17 @@ function capped(lines: string[], whenEmpty: string, most = MOST_MATCHES): string
 }
 
 function linesOf(text: string): string[] {
-  return withoutBom(text).replace(/\r?\n$/, '').split(/\r?\n/);
+  return withoutBom(text)
+    .replace(/\r?\n$/, '')
+    .split(/\r?\n/);
 }
 
 function existing(access: FileAccess, written: string): string {
   const path = access.files.confine(written);
   if (access.isDenied(path)) throw new Error(`A permission rule denies reading ${written}.`);
   const text = access.files.read(path);
-  if (text === undefined) throw new Error(`There is no text file at ${written}. Paths are relative to the project's root.`);
+  if (text === undefined)
+    throw new Error(`There is no text file at ${written}. Paths are relative to the project's root.`);
   return text;
 }
 
@@ -70,16 +73,27 @@ function list(access: FileAccess, folder = '', pattern = '**'): string[] {
   const matches = picomatch(access.files.relative(pattern).replace(/^\.\//, '') || '**', { dot: true });
   return access.files
     .paths()
-    .filter((path) => isWithin(path, base) && (path === base || matches(path.slice(base === '' ? 0 : base.length + 1))) && !access.isDenied(path))
+    .filter(
+      (path) =>
+        isWithin(path, base) &&
+        (path === base || matches(path.slice(base === '' ? 0 : base.length + 1))) &&
+        !access.isDenied(path),
+    )
     .sort();
 }
 
 function read(access: FileAccess, { file_path, offset = 1, limit = MOST_LINES }: FileInput): string {
   const first = Math.max(1, offset);
   const lines = linesOf(existing(access, file_path));
-  const shown = lines.slice(first - 1, first - 1 + limit).map((line, index) => `${first + index}\t${shorten(line, LONGEST_LINE)}`);
+  const shown = lines
+    .slice(first - 1, first - 1 + limit)
+    .map((line, index) => `${first + index}\t${shorten(line, LONGEST_LINE)}`);
   const next = first + shown.length;
-  return [...shown, ...(next <= lines.length ? [`… ${lines.length} lines in all. Go on with offset ${next}.`] : [])].join('\n') || 'No lines there.';
+  return (
+    [...shown, ...(next <= lines.length ? [`… ${lines.length} lines in all. Go on with offset ${next}.`] : [])].join(
+      '\n',
+    ) || 'No lines there.'
+  );
 }
 
 function withSurroundings(path: string, lines: string[], hits: number[], input: FileInput): string[] {
@@ -118,7 +132,8 @@ function edit(access: FileAccess, { file_path, old_string, new_string, replace_a
   const asInFile = (given: string): string => withLineEnding(given, lineEndingOf(text));
   const parts = text.split(text.includes(old_string) ? old_string : asInFile(old_string));
   if (old_string === '' || parts.length === 1) throw new Error(`old_string is not in ${file_path}.`);
-  if (parts.length > 2 && !replace_all) throw new Error(`old_string is in ${file_path} ${parts.length - 1} times. Give more of it, or set replace_all.`);
+  if (parts.length > 2 && !replace_all)
+    throw new Error(`old_string is in ${file_path} ${parts.length - 1} times. Give more of it, or set replace_all.`);
   access.files.write(access.files.confine(file_path), parts.join(asInFile(new_string)));
   return `Edited ${file_path}.`;
 }

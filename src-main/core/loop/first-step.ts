@@ -18,14 +18,25 @@ export async function firstStep(run: RunState, prompt: string): Promise<string> 
   const { settings, world, scene } = run.setup;
   const { extract, command } = settings.firstStep;
   if (!command && Object.keys(extract).length === 0) return '';
-  const event = run.begin({ kind: 'hook', parent: null, hook: 'FirstStep', command: command ?? '', outcome: 'passed', text: '' });
+  const event = run.begin({
+    kind: 'hook',
+    parent: null,
+    hook: 'FirstStep',
+    command: command ?? '',
+    outcome: 'passed',
+    text: '',
+  });
   const lines = extracted(run, prompt);
   if (command) {
-    const { exitCode, stdout, stderr } = await world.runHook({ command, timeoutSeconds: TIMEOUT_SECONDS }, { prompt, customer: scene.customer, time: scene.time });
+    const { exitCode, stdout, stderr } = await world.runHook(
+      { command, timeoutSeconds: TIMEOUT_SECONDS },
+      { prompt, customer: scene.customer, time: scene.time },
+    );
     if (exitCode !== 0)
       throw new LoopfoldError({
         code: 'first-step-failed',
-        message: `The first step failed${exitCode === null ? '' : ` with exit code ${exitCode}`}. ${shorten(oneLine(stderr), 300)}`.trim(),
+        message:
+          `The first step failed${exitCode === null ? '' : ` with exit code ${exitCode}`}. ${shorten(oneLine(stderr), 300)}`.trim(),
         nextStep: `Run \`${command}\` with {"prompt": "…"} on its standard input, and mend what it reports.`,
       });
     lines.push(shorten(stdout.trim(), LONGEST_OUTPUT));

@@ -16,23 +16,33 @@ function modeOf({ spec, run }: Context): string {
 function isUnlisted(context: Context, call: Call): boolean {
   const mode = modeOf(context);
   if (!ASKING_TOOLS.includes(call.name) && !parseMcpName(call.name)) return false;
-  if (mode === 'bypassPermissions' || mode === 'auto' || (mode === 'acceptEdits' && EDIT_TOOLS.includes(call.name))) return false;
+  if (mode === 'bypassPermissions' || mode === 'auto' || (mode === 'acceptEdits' && EDIT_TOOLS.includes(call.name)))
+    return false;
   const granted = context.activeSkills.flatMap(({ fields }) => listField(fields['allowed-tools']));
   return !isAllowed([...context.run.setup.project.permissions.allow, ...granted], call);
 }
 
-async function isApproved({ run, parent }: Context, { name: tool, input: args, requestedBy }: Call, text: string): Promise<boolean> {
+async function isApproved(
+  { run, parent }: Context,
+  { name: tool, input: args, requestedBy }: Call,
+  text: string,
+): Promise<boolean> {
   const event = run.begin({ kind: 'approval', parent, tool, args, text, approved: false, requestedBy });
   run.end(event, { approved: await run.waitForUser(() => run.setup.user.approve({ tool, args, text })) });
   return event.approved;
 }
 
 /** Why a call may not go ahead, or null. Nobody is asked to approve a call that would be refused anyway. */
-export async function refusalOf(context: Context, call: Call, verdicts: readonly HookVerdict[]): Promise<string | null> {
+export async function refusalOf(
+  context: Context,
+  call: Call,
+  verdicts: readonly HookVerdict[],
+): Promise<string | null> {
   const { run, spec } = context;
   const { project, settings, world } = run.setup;
   const tool = shortToolName(call.name);
-  const hookSaying = (wanted: HookVerdict['decision']): HookVerdict | undefined => verdicts.find(({ decision }) => decision === wanted);
+  const hookSaying = (wanted: HookVerdict['decision']): HookVerdict | undefined =>
+    verdicts.find(({ decision }) => decision === wanted);
 
   const blocking = hookSaying('deny');
   if (blocking) return `A hook blocked ${tool}. ${blocking.reason}`.trim();
@@ -49,7 +59,10 @@ export async function refusalOf(context: Context, call: Call, verdicts: readonly
   const prompt =
     (askingHook && (askingHook.reason || 'A hook asks for approval.')) ||
     (askingRule && `The rule ${askingRule} asks for approval.`) ||
-    ((neverAsks || settings.unlistedTools === 'ask') && !hookSaying('allow') && isUnlisted(context, call) && 'No permission rule allows this call.');
+    ((neverAsks || settings.unlistedTools === 'ask') &&
+      !hookSaying('allow') &&
+      isUnlisted(context, call) &&
+      'No permission rule allows this call.');
   if (prompt && neverAsks) return `${prompt} Nobody can be asked here, so do without it, or tell the user.`;
   const reason = prompt || (guardrails.some(({ approval }) => approval) && `A guardrail asks for approval of ${tool}.`);
   if (!reason || (await isApproved(context, call, reason))) return null;

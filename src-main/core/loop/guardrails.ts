@@ -12,15 +12,19 @@ function isSame(first: unknown, second: unknown): boolean {
 }
 
 export function guardrailsFor(run: RunState, { name, input }: Call): Guardrail[] {
-  return run.setup.settings.guardrails.filter(({ tool, when }) => namesTool(tool, name) && (!when || schemaFault(when, input) === null));
+  return run.setup.settings.guardrails.filter(
+    ({ tool, when }) => namesTool(tool, name) && (!when || schemaFault(when, input) === null),
+  );
 }
 
 function faultOf(run: RunState, guardrail: Guardrail, { name, input, requestedBy }: Call): string | null {
   const { customer } = run.setup.scene;
   const { customers, customerArgument } = guardrail;
   const tool = shortToolName(name);
-  if ((customers || customerArgument) && customer === undefined) return `${tool} needs a signed-in customer, and there is none. Ask the user to sign in.`;
-  if (customers && !customers.includes(customer as string)) return `The customer ${customer} may not use ${tool}. Tell the user so.`;
+  if ((customers || customerArgument) && customer === undefined)
+    return `${tool} needs a signed-in customer, and there is none. Ask the user to sign in.`;
+  if (customers && !customers.includes(customer as string))
+    return `The customer ${customer} may not use ${tool}. Tell the user so.`;
   if (customerArgument && !isSame(input[customerArgument], customer))
     return `${tool} may act only for the signed-in customer, so ${customerArgument} has to be ${customer}.`;
   const invalid = guardrail.input && schemaFault(guardrail.input, input);
@@ -30,7 +34,9 @@ function faultOf(run: RunState, guardrail: Guardrail, { name, input, requestedBy
     ({ tool: needed, same }) =>
       !run.succeeded.some(
         (earlier) =>
-          earlier.requestedBy !== requestedBy && namesTool(needed, earlier.name) && same.every((key) => isSame(earlier.input[key], input[key])),
+          earlier.requestedBy !== requestedBy &&
+          namesTool(needed, earlier.name) &&
+          same.every((key) => isSame(earlier.input[key], input[key])),
       ),
   );
   if (!missing) return null;

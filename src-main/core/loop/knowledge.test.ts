@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { knowledgeOf } from './knowledge';
 
-const POLICY = '# Policies\n\n## Refunds\nWe refund the price within five days.\n\n## Shipping\nParcels are shipped daily.\n';
+const POLICY =
+  '# Policies\n\n## Refunds\nWe refund the price within five days.\n\n## Shipping\nParcels are shipped daily.\n';
 const lookUp = knowledgeOf([
   ['en.md', POLICY],
   ['zh.md', '# 保修\n耳机X200的保修期为两年。\n# 发票\n电子发票在付款后开具。'],
@@ -21,7 +22,9 @@ describe('a lookup', () => {
   });
 
   it('reads a file with a BOM and CRLF as the clean one', () => {
-    expect(knowledgeOf([['en.md', `\uFEFF${POLICY.replaceAll('\n', '\r\n')}`]])('refund')).toBe(knowledgeOf([['en.md', POLICY]])('refund'));
+    expect(knowledgeOf([['en.md', `\uFEFF${POLICY.replaceAll('\n', '\r\n')}`]])('refund')).toBe(
+      knowledgeOf([['en.md', POLICY]])('refund'),
+    );
   });
 
   it('splits a long line between characters', () => {

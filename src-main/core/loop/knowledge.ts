@@ -5,7 +5,10 @@ import { searchOver } from './search-index';
 const LONGEST_PASSAGE = 1200;
 const MOST_PASSAGES = 5;
 /** A piece ends at a sentence or a space where it can, and counts whole characters. */
-const PIECE = new RegExp(`.{1,${LONGEST_PASSAGE}}$|.{300,${LONGEST_PASSAGE}}[.!?。！？\\s]|.{1,${LONGEST_PASSAGE}}`, 'gsu');
+const PIECE = new RegExp(
+  `.{1,${LONGEST_PASSAGE}}$|.{300,${LONGEST_PASSAGE}}[.!?。！？\\s]|.{1,${LONGEST_PASSAGE}}`,
+  'gsu',
+);
 
 interface Passage {
   path: string;
@@ -21,7 +24,9 @@ function passagesOf(path: string, content: string): Passage[] {
   const headings: string[] = [];
   let open: Passage | undefined;
   let isInCode = false;
-  for (const [index, line] of withoutBom(content).split(/\r\n?|\n/).entries()) {
+  for (const [index, line] of withoutBom(content)
+    .split(/\r\n?|\n/)
+    .entries()) {
     if (line.startsWith('```')) isInCode = !isInCode;
     const [, marks, title = ''] = (!isInCode && /^(#{1,6})\s+(.*)/.exec(line)) || [];
     if (marks) {
@@ -39,7 +44,9 @@ function passagesOf(path: string, content: string): Passage[] {
 }
 
 export function knowledgeFiles(files: ReadonlyMap<string, TreeFile>, folder: string): [string, string][] {
-  return [...files].flatMap(([path, file]) => (isWithin(path, joinPath(folder)) && file.text !== undefined ? [[path, file.text] as [string, string]] : []));
+  return [...files].flatMap(([path, file]) =>
+    isWithin(path, joinPath(folder)) && file.text !== undefined ? [[path, file.text] as [string, string]] : [],
+  );
 }
 
 export function knowledgeOf(files: readonly [path: string, text: string][]): Knowledge {

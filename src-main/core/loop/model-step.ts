@@ -20,9 +20,12 @@ export interface Step {
 function withLookbackMark(messages: Anthropic.MessageParam[]): Anthropic.MessageParam[] {
   const index = messages.findLastIndex(({ role }) => role === 'assistant') - 1;
   const ending = messages[index];
-  const added = messages.slice(index + 1).reduce((count, { content }) => count + (typeof content === 'string' ? 1 : content.length), 0);
+  const added = messages
+    .slice(index + 1)
+    .reduce((count, { content }) => count + (typeof content === 'string' ? 1 : content.length), 0);
   if (ending?.role !== 'user' || added < CACHE_LOOKBACK) return messages;
-  const blocks = typeof ending.content === 'string' ? [{ type: 'text' as const, text: ending.content }] : ending.content;
+  const blocks =
+    typeof ending.content === 'string' ? [{ type: 'text' as const, text: ending.content }] : ending.content;
   const marked = { ...blocks.at(-1), ...CACHE_MARK } as Anthropic.ContentBlockParam;
   return messages.with(index, { role: 'user', content: blocks.with(-1, marked) });
 }
@@ -78,7 +81,11 @@ export function currentModel(context: Context): string {
 }
 
 /** Sends a context as it stands, with `extra` messages that it does not keep. */
-export async function sendContext(context: Context, parent = context.parent, extra: Anthropic.MessageParam[] = []): Promise<Step> {
+export async function sendContext(
+  context: Context,
+  parent = context.parent,
+  extra: Anthropic.MessageParam[] = [],
+): Promise<Step> {
   const { system, tools, effort, size } = context.spec;
   const request = {
     model: currentModel(context),

@@ -11,7 +11,15 @@ const BOXES = { pending: '[ ]', in_progress: '[~]', completed: '[x]' };
 type OwnTool = (context: Context, call: Call) => ToolOutput | Promise<ToolOutput>;
 
 function traced({ run, parent }: Context, call: Call, output: ToolOutput): ToolOutput {
-  const event = run.begin({ kind: 'tool', parent, ...call, result: output.text, isError: output.isError, isAction: false, source: 'live' });
+  const event = run.begin({
+    kind: 'tool',
+    parent,
+    ...call,
+    result: output.text,
+    isError: output.isError,
+    isAction: false,
+    source: 'live',
+  });
   run.end(event);
   if (!output.isError) run.succeeded.push(event);
   return output;
@@ -31,7 +39,10 @@ const askUser: OwnTool = async ({ run, parent }, { input, requestedBy }) => {
     ({ question, options = [], multiSelect = false }) => ({ question, options, multiSelect }),
   );
   const text = questions
-    .flatMap(({ question, options }) => [question, ...options.map(({ label, description }) => `- ${label}${description ? `: ${description}` : ''}`)])
+    .flatMap(({ question, options }) => [
+      question,
+      ...options.map(({ label, description }) => `- ${label}${description ? `: ${description}` : ''}`),
+    ])
     .join('\n');
   const event = run.begin({ kind: 'question', parent, questions, text, answer: null, requestedBy });
   run.dialogue.push({ speaker: 'Assistant', text });
@@ -46,10 +57,12 @@ const useNotes: OwnTool = (context, call) => {
   const { name, text } = call.input as { name?: string; text?: string };
   const say = (result: string, isError = false): ToolOutput => traced(context, call, { text: result, isError });
   if (name === undefined && text !== undefined) return say('Give the note a name.', true);
-  if (name === undefined) return say([...notes].map(([title, note]) => `# ${title}\n${note}`).join('\n\n') || 'There are no notes.');
+  if (name === undefined)
+    return say([...notes].map(([title, note]) => `# ${title}\n${note}`).join('\n\n') || 'There are no notes.');
   if (text !== undefined) notes.set(name, text);
   const note = notes.get(name);
-  if (note === undefined) return say(`There is no note "${name}". There are: ${listNames([...notes.keys()], 50) || 'none'}.`, true);
+  if (note === undefined)
+    return say(`There is no note "${name}". There are: ${listNames([...notes.keys()], 50) || 'none'}.`, true);
   return say(text === undefined ? note : `Saved "${name}".`);
 };
 
@@ -58,7 +71,14 @@ const useSkill: OwnTool = (context, call) => {
   const { skill: wanted, args } = call.input as { skill: string; args?: string };
   const skill = skills.find(({ callName }) => callName === wanted.replace(/^\//, ''));
   if (skill) return loadSkill(context, skill, args, call);
-  return refuse(context, call, `There is no skill "${wanted}" here. Choose from ${listNames(skills.map(({ callName }) => callName), 50)}.`);
+  return refuse(
+    context,
+    call,
+    `There is no skill "${wanted}" here. Choose from ${listNames(
+      skills.map(({ callName }) => callName),
+      50,
+    )}.`,
+  );
 };
 
 /** The tools that the loop answers itself, by name. */
@@ -73,7 +93,8 @@ export const OWN_TOOLS = new Map<string, OwnTool>(
       const output = handOff(context, null, call.input.reason as string, call);
       return output.isError ? output : traced(context, call, output);
     },
-    Lookup: (context, call) => traced(context, call, { text: context.run.setup.knowledge?.(call.input.query as string) ?? '', isError: false }),
+    Lookup: (context, call) =>
+      traced(context, call, { text: context.run.setup.knowledge?.(call.input.query as string) ?? '', isError: false }),
     ToolSearch: (context, call) => {
       const { query, max_results: most } = call.input as { query: string; max_results?: number };
       return traced(context, call, context.spec.deferral?.search(query, most) as ToolOutput);

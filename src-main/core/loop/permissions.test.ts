@@ -28,6 +28,10 @@ describe('a rule', () => {
 
   it('allows a shell line only where it allows every command', () => {
     const lines = ['npm test 2>&1 | tail', 'npm test; rm a', 'npm test `rm a`'];
-    expect(lines.map((line) => isAllowed(['Bash(npm test *)', 'Bash(tail)'], shell(line)))).toEqual([true, false, false]);
+    expect(lines.map((line) => isAllowed(['Bash(npm test *)', 'Bash(tail)'], shell(line)))).toEqual([
+      true,
+      false,
+      false,
+    ]);
   });
 });

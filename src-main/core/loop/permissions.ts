@@ -28,7 +28,9 @@ function commandsIn(line: string): string[] {
 /** `*` stands for anything. At the end, after a space or a colon, it also stands for nothing. */
 function matchesWildcard(pattern: string, text: string): boolean {
   const stem = pattern.replace(/[ :]\*$/, '');
-  return new RegExp(`^${stem.split('*').map(escapeRegExp).join('.*')}${stem === pattern ? '' : '(?: .*)?'}$`, 's').test(text);
+  return new RegExp(`^${stem.split('*').map(escapeRegExp).join('.*')}${stem === pattern ? '' : '(?: .*)?'}$`, 's').test(
+    text,
+  );
 }
 
 /** As in `.gitignore`. A pattern for the home folder or the whole disk counts only where it could match anywhere. */
@@ -40,10 +42,12 @@ function matchesPath(pattern: string, written: unknown): boolean {
 
 function matchesOne(rule: string, { name, input }: Subject): boolean {
   const [, tool = rule, specifier] = /^([^(]+)\((.*)\)$/s.exec(rule.trim()) ?? [];
-  if (specifier === undefined || specifier === '*') return ruleCovers(tool, name) || (tool === 'Edit' && name === 'Write');
+  if (specifier === undefined || specifier === '*')
+    return ruleCovers(tool, name) || (tool === 'Edit' && name === 'Write');
   const family = tool === 'Read' ? READ_TOOLS : tool === 'Edit' ? EDIT_TOOLS : [];
   if (!family.includes(name) && !ruleCovers(tool, name)) return false;
-  if (READ_TOOLS.includes(name) || EDIT_TOOLS.includes(name)) return matchesPath(specifier, input.file_path ?? input.path);
+  if (READ_TOOLS.includes(name) || EDIT_TOOLS.includes(name))
+    return matchesPath(specifier, input.file_path ?? input.path);
   if (name === 'WebFetch') {
     const url = String(input.url);
     return URL.canParse(url) && matchesWildcard(specifier.replace(/^domain:/, ''), new URL(url).hostname);
@@ -53,7 +57,9 @@ function matchesOne(rule: string, { name, input }: Subject): boolean {
 }
 
 function partsOf(call: Subject): Subject[] {
-  return call.name === 'Bash' ? commandsIn(String(call.input.command)).map((command) => ({ name: 'Bash', input: { command } })) : [call];
+  return call.name === 'Bash'
+    ? commandsIn(String(call.input.command)).map((command) => ({ name: 'Bash', input: { command } }))
+    : [call];
 }
 
 /** The first rule that matches the call, or any one command of a shell line. */
@@ -70,5 +76,8 @@ export function isAllowed(rules: readonly string[], call: Subject): boolean {
 
 export const defaultModeOf = memoize((project: Project): string => {
   const modes = SETTINGS_PATHS.map((path) => readJsonObject(project.tree, path).permissions);
-  return modes.map((permissions) => (isRecord(permissions) ? textField(permissions.defaultMode) : null)).findLast(Boolean) ?? 'default';
+  return (
+    modes.map((permissions) => (isRecord(permissions) ? textField(permissions.defaultMode) : null)).findLast(Boolean) ??
+    'default'
+  );
 });

@@ -2,16 +2,26 @@ import MiniSearch from 'minisearch';
 
 const UNSPACED = '\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}';
 const RUNS = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, 'gu');
-const STOP_WORDS = new Set('a an and are as at be by can do for from how i in is it my of on or the to what with'.split(' '));
+const STOP_WORDS = new Set(
+  'a an and are as at be by can do for from how i in is it my of on or the to what with'.split(' '),
+);
 
 /** Enough to let "refunds", "refunded" and "refunding" meet. */
 function stemOf(word: string): string {
-  return word.length <= 3 ? word : word.replace(/ies$/, 'y').replace(/(?<=.{3})(ing|ed|es|(?<!s)s|e)$/, '').replace(/(?<=.{2}(\p{L}))\1$/u, '');
+  return word.length <= 3
+    ? word
+    : word
+        .replace(/ies$/, 'y')
+        .replace(/(?<=.{3})(ing|ed|es|(?<!s)s|e)$/, '')
+        .replace(/(?<=.{2}(\p{L}))\1$/u, '');
 }
 
 /** Chinese has no spaces, and a dictionary splits a query and a passage differently, so it goes by pairs of characters. */
 function termsOf(text: string, isQuery: boolean): string[] {
-  const spaced = text.normalize('NFKC').replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase();
+  const spaced = text
+    .normalize('NFKC')
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase();
   return [...spaced.matchAll(RUNS)].flatMap(([word, unspaced]) => {
     if (!unspaced) return STOP_WORDS.has(word) ? [] : stemOf(word);
     const characters = Array.from(unspaced);
@@ -32,7 +42,11 @@ export function searchOver<Item>(
       index.addAll(items.map((item, id) => ({ id, ...describe(item) })));
     }
     return index
-      .search(query, { boost: { title: 2 }, prefix: (term) => term.length > 3, tokenize: (text) => termsOf(text, true) })
+      .search(query, {
+        boost: { title: 2 },
+        prefix: (term) => term.length > 3,
+        tokenize: (text) => termsOf(text, true),
+      })
       .slice(0, most)
       .map(({ id }) => items[id as number] as Item);
   };

@@ -26,17 +26,33 @@ export function openingOf(context: Context, prompt: string, requestedBy: number)
 }
 
 async function answerOf(context: Context, agent: Agent, opening: Anthropic.TextBlockParam[]): Promise<ToolOutput> {
-  const ask = async (message: Anthropic.MessageParam['content']): Promise<string> => (await carryOn(context, message))?.text ?? '';
+  const ask = async (message: Anthropic.MessageParam['content']): Promise<string> =>
+    (await carryOn(context, message))?.text ?? '';
   let text = await ask(opening);
   const fault = requiredInputs(agent) && resultFault(text);
   if (fault) text = await ask(`Your result is invalid: ${fault}. Answer again with only the JSON object.`);
   const remaining = fault && resultFault(text);
-  return remaining ? { text: `The subagent's result is invalid (${remaining}):\n${text}`, isError: true } : { text, isError: false };
+  return remaining
+    ? { text: `The subagent's result is invalid (${remaining}):\n${text}`, isError: true }
+    : { text, isError: false };
 }
 
-async function runSubagent(caller: Context, agent: Agent, prompt: string, { input, requestedBy }: Call): Promise<ToolOutput> {
+async function runSubagent(
+  caller: Context,
+  agent: Agent,
+  prompt: string,
+  { input, requestedBy }: Call,
+): Promise<ToolOutput> {
   const { run, parent, runTool } = caller;
-  const event = run.begin({ kind: 'agent', parent, name: agent.callName, input, requestedBy, result: '', isError: false });
+  const event = run.begin({
+    kind: 'agent',
+    parent,
+    name: agent.callName,
+    input,
+    requestedBy,
+    result: '',
+    isError: false,
+  });
   const depth = caller.depth + 1;
   const spec = run.setup.contexts({ agent, isMain: false }, depth < DEEPEST_SUBAGENT);
   const context = openContext({ run, spec, runTool, model: modelOf(agent, caller.model), parent: event.id, depth });
@@ -55,7 +71,8 @@ async function runSubagent(caller: Context, agent: Agent, prompt: string, { inpu
 
 /** Null as the agent gives the conversation back to the main loop. */
 export function handOff(context: Context, agent: Agent | null, note: string, call: Call): ToolOutput {
-  if (context.handoff) return refuse(context, call, 'The conversation is already being handed over. Only one agent can have it.');
+  if (context.handoff)
+    return refuse(context, call, 'The conversation is already being handed over. Only one agent can have it.');
   context.handoff = { agent, note, call };
   return { text: `${agent?.callName ?? 'The main agent'} has the conversation now.`, isError: false };
 }
@@ -68,15 +85,23 @@ export async function delegate(context: Context, call: Call): Promise<ToolOutput
     run_in_background: inBackground,
   } = call.input as { subagent_type?: string; prompt: string; run_in_background?: boolean };
   const agent = callees.get(name);
-  if (!agent) return refuse(context, call, `There is no subagent "${name}" here. Choose from ${listNames([...callees.keys()], 50)}.`);
+  if (!agent)
+    return refuse(
+      context,
+      call,
+      `There is no subagent "${name}" here. Choose from ${listNames([...callees.keys()], 50)}.`,
+    );
   if (prompt.trim() === '') return refuse(context, call, 'The prompt is empty. Say what the subagent should do.');
   const missing = missingInputs(requiredInputs(agent) ?? [], prompt);
-  if (missing.length > 0) return refuse(context, call, `${name} needs ${listNames(missing)}. Put each in the prompt as "name: value".`);
+  if (missing.length > 0)
+    return refuse(context, call, `${name} needs ${listNames(missing)}. Put each in the prompt as "name: value".`);
   if (agent.handoff && talksToUser) return handOff(context, agent, prompt, call);
   const pending = runSubagent(context, agent, prompt, call);
   if (!inBackground) return pending;
   const job: Context['background'][number] = {
-    ended: pending.then(({ text }) => (job.notice = `<task-notification>${name} has finished:\n${text}</task-notification>`)),
+    ended: pending.then(
+      ({ text }) => (job.notice = `<task-notification>${name} has finished:\n${text}</task-notification>`),
+    ),
   };
   // A failure is raised when the context waits for its subagents.
   job.ended.catch(() => {});
@@ -84,7 +109,12 @@ export async function delegate(context: Context, call: Call): Promise<ToolOutput
   return { text: `${name} is running in the background. Its result will follow.`, isError: false };
 }
 
-export async function loadSkill(context: Context, skill: Skill, args: string | undefined, call: Call): Promise<ToolOutput> {
+export async function loadSkill(
+  context: Context,
+  skill: Skill,
+  args: string | undefined,
+  call: Call,
+): Promise<ToolOutput> {
   const { run, parent } = context;
   const text = expandSkill(skill, args);
   run.note({ kind: 'skill', parent, ...call, name: skill.callName, result: text, isError: false });

@@ -48,10 +48,14 @@ function matchesTool(matcher: string, name: string): boolean {
 
 export function hooksFor({ run, spec, skills }: Context, event: string, call: Call): Hook[] {
   const { project, settings } = run.setup;
-  const isInScope = ({ path }: Hook): boolean => path === spec.agent?.path || [...skills.keys()].some((skill) => skill.path === path);
+  const isInScope = ({ path }: Hook): boolean =>
+    path === spec.agent?.path || [...skills.keys()].some((skill) => skill.path === path);
   const hooks = (settings.hooks ? toolHooksOf(project) : []).filter(
     (hook) =>
-      hook.event === event && matchesTool(hook.matcher, call.name) && (!hook.isScoped || isInScope(hook)) && (!hook.condition || ruleFor([hook.condition], call)),
+      hook.event === event &&
+      matchesTool(hook.matcher, call.name) &&
+      (!hook.isScoped || isInScope(hook)) &&
+      (!hook.condition || ruleFor([hook.condition], call)),
   );
   return [...new Map(hooks.map((hook) => [JSON.stringify([hook.command, hook.args, hook.pluginRoot]), hook])).values()];
 }
@@ -59,22 +63,46 @@ export function hooksFor({ run, spec, skills }: Context, event: string, call: Ca
 /** Exit code 2 blocks, with stderr as the reason. Any other failure lets the call go on, as in Claude Code. */
 async function runHook({ run, parent }: Context, hook: Hook, payload: Record<string, unknown>): Promise<HookVerdict> {
   const { world } = run.setup;
-  const event = run.begin({ kind: 'hook', parent, hook: hook.event, command: hook.command, outcome: 'passed', text: '' });
+  const event = run.begin({
+    kind: 'hook',
+    parent,
+    hook: hook.event,
+    command: hook.command,
+    outcome: 'passed',
+    text: '',
+  });
   const { exitCode, stdout, stderr } = await world.runHook(hook, payload);
   const { data = {} } = outputSchema.safeParse(parseJsonAnswer(stdout));
   const { hookSpecificOutput: specific = {} } = data;
   const legacy = data.decision && ({ approve: 'allow', block: 'deny' } as const)[data.decision];
   const decision = exitCode === 2 ? 'deny' : (specific.permissionDecision ?? legacy);
-  const reason = shorten(specific.permissionDecisionReason ?? data.reason ?? data.stopReason ?? stderr.trim(), LONGEST_REMARK);
+  const reason = shorten(
+    specific.permissionDecisionReason ?? data.reason ?? data.stopReason ?? stderr.trim(),
+    LONGEST_REMARK,
+  );
   const remark = specific.additionalContext && shorten(specific.additionalContext, LONGEST_REMARK);
   const isBlocked = decision === 'deny' || data.continue === false;
-  run.end(event, { outcome: isBlocked ? 'blocked' : exitCode === 0 ? 'passed' : 'failed', text: [reason, remark].filter(Boolean).join('\n') });
+  run.end(event, {
+    outcome: isBlocked ? 'blocked' : exitCode === 0 ? 'passed' : 'failed',
+    text: [reason, remark].filter(Boolean).join('\n'),
+  });
   if (data.continue === false) throw new Stop('hook', `A ${hook.event} hook ended the run. ${reason}`.trim(), true);
-  return { decision, reason, remark, input: specific.updatedInput, output: specific.updatedToolOutput ?? specific.updatedMCPToolOutput };
+  return {
+    decision,
+    reason,
+    remark,
+    input: specific.updatedInput,
+    output: specific.updatedToolOutput ?? specific.updatedMCPToolOutput,
+  };
 }
 
 /** Runs the hooks side by side, with Claude Code's JSON on stdin. */
-export async function runHooks(context: Context, hooks: Hook[], call: Call & { id: string }, extra: object = {}): Promise<HookVerdict[]> {
+export async function runHooks(
+  context: Context,
+  hooks: Hook[],
+  call: Call & { id: string },
+  extra: object = {},
+): Promise<HookVerdict[]> {
   const { spec, parent, run } = context;
   const { files } = run.setup.world;
   const path = call.input.file_path;

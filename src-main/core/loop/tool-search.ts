@@ -27,7 +27,13 @@ export interface Deferral {
 function searchTool(deferred: Anthropic.Tool[]): Anthropic.Tool {
   const servers = groupBy(deferred, ({ name }) => parseMcpName(name)?.server ?? 'other');
   const each = Math.ceil(MOST_NAMED / servers.size);
-  const listing = [...servers].map(([server, tools]) => `${server}: ${listWords(tools.map(({ name }) => shortToolName(name)), each)}`);
+  const listing = [...servers].map(
+    ([server, tools]) =>
+      `${server}: ${listWords(
+        tools.map(({ name }) => shortToolName(name)),
+        each,
+      )}`,
+  );
   return define(
     SEARCH_TOOL_NAME,
     `Loads tools that you cannot see yet. Give keywords, or "select:" and names separated by commas. Tools, by server:\n${listing.join('\n')}`,
@@ -47,14 +53,18 @@ function deferralOf(deferred: Anthropic.Tool[], byApi: boolean): Deferral {
       const names = wanted.split(',').map((name) => name.trim());
       const named = deferred.filter(({ name }) => names.includes(name) || names.includes(shortToolName(name)));
       const found = named.length > 0 ? named : search(wanted, most);
-      if (found.length === 0) return { text: 'No tool matches. Try other words, or select one by name.', isError: false };
+      if (found.length === 0)
+        return { text: 'No tool matches. Try other words, or select one by name.', isError: false };
       if (byApi)
         return {
           text: `Loaded ${found.map(({ name }) => name).join(', ')}.`,
           isError: false,
           blocks: found.map(({ name }) => ({ type: 'tool_reference', tool_name: name })),
         };
-      return { text: `Call these through ${CALL_TOOL.name}:\n${found.map((tool) => JSON.stringify(tool)).join('\n')}`, isError: false };
+      return {
+        text: `Call these through ${CALL_TOOL.name}:\n${found.map((tool) => JSON.stringify(tool)).join('\n')}`,
+        isError: false,
+      };
     },
   };
 }
@@ -69,5 +79,8 @@ export function deferTools(
   const byApi = mode === 'api' && deferrable.length <= MOST_DEFERRED;
   const hidden = new Set(deferrable);
   const rest = byApi ? deferrable.map((tool) => ({ ...tool, defer_loading: true })) : [CALL_TOOL];
-  return { tools: [...all.filter((tool) => !hidden.has(tool)), searchTool(deferrable), ...rest], deferral: deferralOf(deferrable, byApi) };
+  return {
+    tools: [...all.filter((tool) => !hidden.has(tool)), searchTool(deferrable), ...rest],
+    deferral: deferralOf(deferrable, byApi),
+  };
 }

@@ -21,7 +21,9 @@ export function entriesOf(messages: readonly Anthropic.MessageParam[]): Entry[] 
     return content.flatMap((block): Entry | [] => {
       if (block.type === 'text') return { label, text: block.text };
       if (block.type === 'tool_use') return { label: 'Call', text: `${block.name} ${JSON.stringify(block.input)}` };
-      return block.type === 'tool_result' ? { label: block.is_error ? 'Error' : 'Result', text: textOf(block.content) } : [];
+      return block.type === 'tool_result'
+        ? { label: block.is_error ? 'Error' : 'Result', text: textOf(block.content) }
+        : [];
     });
   });
 }
@@ -44,7 +46,8 @@ export function transcriptOf(entries: readonly Entry[], tokens: number): string 
   const newestFirst = entries.toReversed();
   for (const entry of newestFirst) if (entry.label === 'User') keep(entry, Math.max(SHORTENED_TOKENS.User, room / 2));
   const forOlder = room / 2;
-  for (const entry of newestFirst) if (entry.label !== 'User') keep(entry, Math.max(SHORTENED_TOKENS[entry.label], room - forOlder));
+  for (const entry of newestFirst)
+    if (entry.label !== 'User') keep(entry, Math.max(SHORTENED_TOKENS[entry.label], room - forOlder));
   const lines = entries.flatMap((entry) => kept.get(entry) ?? []);
   const missing = entries.length - lines.length;
   return [...(missing > 0 ? [`(${missing} older entries are left out.)`] : []), ...lines].join('\n');

@@ -13,19 +13,39 @@ Fail the answer if it misses part of the request, says what no result supports, 
 Answer with one JSON object and nothing else: {"reason": "what to mend, in one or two sentences", "pass": true or false}`;
 
 /** What to mend, or null. */
-async function objectionTo(context: Context, answer: ModelEvent, verifier: NonNullable<LoopSettings['verifier']>): Promise<string | null> {
+async function objectionTo(
+  context: Context,
+  answer: ModelEvent,
+  verifier: NonNullable<LoopSettings['verifier']>,
+): Promise<string | null> {
   const { run, parent } = context;
-  const event = run.begin({ kind: 'verifier', parent, passed: false, text: 'The run ended before the answer was checked.' });
+  const event = run.begin({
+    kind: 'verifier',
+    parent,
+    passed: false,
+    text: 'The run ended before the answer was checked.',
+  });
   const model = modelOf({ model: verifier.model ?? null }, context.model);
-  const transcript = transcriptOf(historyOf(context), Math.min(TRANSCRIPT_TOKENS, (await run.setup.host.contextWindowOf(model)) / 2));
+  const transcript = transcriptOf(
+    historyOf(context),
+    Math.min(TRANSCRIPT_TOKENS, (await run.setup.host.contextWindowOf(model)) / 2),
+  );
   try {
     const step = await callModel(run, event.id, {
       model,
-      system: [{ type: 'text', text: verifier.rules ? `${SYSTEM}\n\nThe answer also has to meet these rules:\n${verifier.rules}` : SYSTEM }],
+      system: [
+        {
+          type: 'text',
+          text: verifier.rules ? `${SYSTEM}\n\nThe answer also has to meet these rules:\n${verifier.rules}` : SYSTEM,
+        },
+      ],
       tools: [],
       messages: [{ role: 'user', content: `Conversation:\n${transcript}\n\nAnswer to check:\n${answer.text}` }],
     });
-    const { ok, reason } = parseJudgment(step.event.text) ?? { ok: true, reason: 'The verifier gave no verdict, so the answer stands.' };
+    const { ok, reason } = parseJudgment(step.event.text) ?? {
+      ok: true,
+      reason: 'The verifier gave no verdict, so the answer stands.',
+    };
     Object.assign(event, { passed: ok, text: reason });
     return ok ? null : reason;
   } finally {
@@ -42,7 +62,10 @@ export async function verified(context: Context, first: ModelEvent | null): Prom
     if (objection === null) break;
     answer.sentBack = true;
     context.run.setup.observe?.(answer, false);
-    answer = await carryOn(context, `A verifier sent your answer back, and the user has not seen it: ${objection}\nMend that, then give the whole answer again.`);
+    answer = await carryOn(
+      context,
+      `A verifier sent your answer back, and the user has not seen it: ${objection}\nMend that, then give the whole answer again.`,
+    );
   }
   return answer;
 }

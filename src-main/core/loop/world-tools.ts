@@ -32,7 +32,10 @@ export interface World extends FileAccess {
   /** In the sandbox. Null where there is none. */
   runShell(command: string, timeoutMs: number): Promise<CommandOutput | null>;
   /** A trusted command, given `input` as JSON. */
-  runHook(hook: Pick<Hook, 'command' | 'args' | 'timeoutSeconds' | 'pluginRoot'>, input: object): Promise<CommandOutput>;
+  runHook(
+    hook: Pick<Hook, 'command' | 'args' | 'timeoutSeconds' | 'pluginRoot'>,
+    input: object,
+  ): Promise<CommandOutput>;
   /** Each match, or its first group. Throws for a pattern that runs away. */
   matchAll(pattern: string, text: string): string[];
   /** Work on the copy takes turns, so that no command can move a link between a check and a write. */
@@ -40,7 +43,11 @@ export interface World extends FileAccess {
 }
 
 /** Of the fixtures that fit a call, one with the very same arguments, or else the one that names most. */
-function fromFixture(fixtures: readonly Fixture[], name: string, input: Record<string, unknown>): ToolOutput | undefined {
+function fromFixture(
+  fixtures: readonly Fixture[],
+  name: string,
+  input: Record<string, unknown>,
+): ToolOutput | undefined {
   const fitting = fixtures
     .filter(({ tool, args }) => matchesCall({ name: tool, args }, { name, input }))
     .sort((first, second) => Object.keys(second.args ?? {}).length - Object.keys(first.args ?? {}).length);
@@ -62,26 +69,54 @@ export function isAction({ mcpTools, programTools }: World, name: string): boole
 
 /** The start and the end, since a failure is usually reported last. */
 export function outputText({ stdout, stderr }: CommandOutput, limit = LONGEST_SHELL_OUTPUT): string {
-  const text = [stdout, stderr].map((part) => part.trimEnd()).filter(Boolean).join('\n');
-  return text.length <= limit ? text : `${shorten(text, limit / 2)}\n…${text.slice(-limit / 2).replace(/^[\udc00-\udfff]/, '')}`;
+  const text = [stdout, stderr]
+    .map((part) => part.trimEnd())
+    .filter(Boolean)
+    .join('\n');
+  return text.length <= limit
+    ? text
+    : `${shorten(text, limit / 2)}\n…${text.slice(-limit / 2).replace(/^[\udc00-\udfff]/, '')}`;
 }
 
-async function answerOf(world: World, name: string, input: Record<string, unknown>): Promise<Omit<ToolOutcome, 'isAction'>> {
+async function answerOf(
+  world: World,
+  name: string,
+  input: Record<string, unknown>,
+): Promise<Omit<ToolOutcome, 'isAction'>> {
   const mcpTool = world.mcpTools.get(name);
   const fixed = mcpTool?.isDisposable && !mcpTool.isReadOnly ? undefined : fromFixture(world.fixtures, name, input);
   if (fixed) return { ...fixed, source: 'fixture' };
-  if (mcpTool && (mcpTool.isDisposable || (mcpTool.isReadOnly && world.liveReads))) return { ...(await world.callMcpTool(name, input)), source: 'live' };
+  if (mcpTool && (mcpTool.isDisposable || (mcpTool.isReadOnly && world.liveReads)))
+    return { ...(await world.callMcpTool(name, input)), source: 'live' };
   if (mcpTool || world.programTools.has(name)) {
     return isAction(world, name)
       ? { text: 'The call was recorded. It returned no data.', isError: false, source: 'no-fixture' }
-      : { text: `The task has no fixture for this call to ${name}, so there is no data.`, isError: true, source: 'no-fixture' };
+      : {
+          text: `The task has no fixture for this call to ${name}, so there is no data.`,
+          isError: true,
+          source: 'no-fixture',
+        };
   }
   if (isFileTool(name)) return { ...(await world.inTurn(() => callFileTool(world, name, input))), source: 'live' };
-  if (name !== 'Bash') return { text: `${name} is not available here. Go on without it if you can.`, isError: true, source: 'unavailable' };
+  if (name !== 'Bash')
+    return {
+      text: `${name} is not available here. Go on without it if you can.`,
+      isError: true,
+      source: 'unavailable',
+    };
   const timeoutMs = Math.min(Number(input.timeout) || SHELL_TIMEOUT_MS.usual, SHELL_TIMEOUT_MS.longest);
   const output = await world.inTurn(() => world.runShell(String(input.command), timeoutMs));
-  if (!output) return { text: 'Bash is not available, since this computer has no sandbox. Go on without it if you can.', isError: true, source: 'unavailable' };
-  return { text: `${output.exitCode ? `Exit code ${output.exitCode}\n` : ''}${outputText(output)}`, isError: output.exitCode !== 0, source: 'live' };
+  if (!output)
+    return {
+      text: 'Bash is not available, since this computer has no sandbox. Go on without it if you can.',
+      isError: true,
+      source: 'unavailable',
+    };
+  return {
+    text: `${output.exitCode ? `Exit code ${output.exitCode}\n` : ''}${outputText(output)}`,
+    isError: output.exitCode !== 0,
+    source: 'live',
+  };
 }
 
 /** Answers a call to anything but the loop's own tools. Nothing here can change the real world. */

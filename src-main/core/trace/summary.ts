@@ -63,7 +63,11 @@ function modelUse(calls: ModelEvent[]): ModelUse {
 }
 
 /** After these the request is sent again, or the run ends, and the user sees nothing. */
-const UNSEEN_STOPS = new Set<string | null>(['schema_enforcement_failed', 'server_timeout', 'model_context_window_exceeded']);
+const UNSEEN_STOPS = new Set<string | null>([
+  'schema_enforcement_failed',
+  'server_timeout',
+  'model_context_window_exceeded',
+]);
 
 function repliesOf(events: readonly TraceEvent[]): string[] {
   const isExplicit = events.some(({ kind }) => kind === 'reply');
@@ -73,13 +77,16 @@ function repliesOf(events: readonly TraceEvent[]): string[] {
   };
   return events.flatMap((event) => {
     if (event.kind === 'reply' || event.kind === 'question') return [event.text];
-    const isAnswer = event.kind === 'model' && event.calls.length === 0 && !event.sentBack && !UNSEEN_STOPS.has(event.stopReason);
+    const isAnswer =
+      event.kind === 'model' && event.calls.length === 0 && !event.sentBack && !UNSEEN_STOPS.has(event.stopReason);
     return isAnswer && !isExplicit && reachesUser(event) ? [event.text] : [];
   });
 }
 
 function userTurnsOf(events: readonly TraceEvent[]): string[] {
-  return events.flatMap((event) => (event.kind === 'user' ? event.text : event.kind === 'question' ? (event.answer ?? []) : []));
+  return events.flatMap((event) =>
+    event.kind === 'user' ? event.text : event.kind === 'question' ? (event.answer ?? []) : [],
+  );
 }
 
 export function summarise(events: readonly TraceEvent[]): RunSummary {

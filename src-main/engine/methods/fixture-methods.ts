@@ -17,14 +17,26 @@ export function fixtureMethods({ refreshed, events }: MethodContext): FixtureApi
       const ids = suite.map(({ task }) => task.id);
       const unknown = wanted?.find((id) => !ids.includes(id));
       if (unknown !== undefined)
-        throw new LoopfoldError({ code: 'unknown-task', message: `There is no task "${unknown}".`, nextStep: `Choose from ${listNames(ids, 20)}.` });
+        throw new LoopfoldError({
+          code: 'unknown-task',
+          message: `There is no task "${unknown}".`,
+          nextStep: `Choose from ${listNames(ids, 20)}.`,
+        });
       const board = new Scoreboard(project.workspace, suite, { model });
       const stored = unique(variants.map((variant) => board.setupKey(variant))).map((setup) => board.storedRuns(setup));
       const entries = suite.filter(({ task }) => wanted?.includes(task.id) ?? true);
       const recorded = entries.map(({ task, file }): RecordedFixtures => {
-        const runs = stored.flatMap((byTask) => byTask.get(board.taskKey(task)) ?? []).sort((first, second) => second.id - first.id);
+        const runs = stored
+          .flatMap((byTask) => byTask.get(board.taskKey(task)) ?? [])
+          .sort((first, second) => second.id - first.id);
         const traces = runs.map(({ id }) => store.run(id)?.events ?? []);
-        return { taskId: task.id, runs: runs.length, fixtures: fixturesFrom(traces), missing: toolsWithoutFixture(traces), canSave: OWN_TASK_PATHS.includes(file) };
+        return {
+          taskId: task.id,
+          runs: runs.length,
+          fixtures: fixturesFrom(traces),
+          missing: toolsWithoutFixture(traces),
+          canSave: OWN_TASK_PATHS.includes(file),
+        };
       });
       if (!save) return recorded;
       refuseWhileRunning(project);
@@ -33,7 +45,10 @@ export function fixtureMethods({ refreshed, events }: MethodContext): FixtureApi
           const { fixtures = [] } = recorded[index] ?? {};
           return file === path && fixtures.length > 0 ? { ...task, fixtures: [...task.fixtures, ...fixtures] } : [];
         });
-        if (edited.length > 0) taskFiles.rewrite(path, (text) => edited.reduce((sofar, task) => withTasks(sofar, [task], task.id), text ?? ''));
+        if (edited.length > 0)
+          taskFiles.rewrite(path, (text) =>
+            edited.reduce((sofar, task) => withTasks(sofar, [task], task.id), text ?? ''),
+          );
       }
       events.changed();
       return recorded;

@@ -25,7 +25,8 @@ const USUAL_CONTEXT_TOKENS = 200_000;
 export type Runner = (task: Task, repeat: number, observe: RunSetup['observe']) => Promise<TraceEvent[]>;
 
 /** A conversation with a person, who may take any number of turns. The budgets hold for each turn. */
-export interface Chat extends Pick<RunSetup, 'observe' | 'onText'>, Partial<Pick<Task, 'customer' | 'time' | 'fixtures'>> {
+export interface Chat
+  extends Pick<RunSetup, 'observe' | 'onText'>, Partial<Pick<Task, 'customer' | 'time' | 'fixtures'>> {
   user: User;
   /** Varies the scripted demo model. */
   seed?: number;
@@ -55,7 +56,12 @@ function knowledgeIn({ files }: VariantWorld, folder: string): Knowledge {
   });
 }
 
-export async function startStage(board: Scoreboard, variant: Variant, pool: ServerPool, client: ModelClient): Promise<Stage> {
+export async function startStage(
+  board: Scoreboard,
+  variant: Variant,
+  pool: ServerPool,
+  client: ModelClient,
+): Promise<Stage> {
   const variantWorld = await startWorld(board, variant, pool);
   const { project } = variant;
   const settings = resolvedSettings(board);
@@ -74,7 +80,20 @@ export async function startStage(board: Scoreboard, variant: Variant, pool: Serv
     const player = task?.user && { part: task.user, mainModel: model, callModel: host.callModel };
     const { world, copy, outcome, close } = await variantWorld.open(scene, { linked });
     try {
-      const setup = { project, contexts, settings, knowledge, host, world, model, scene, user, player, observe, onText };
+      const setup = {
+        project,
+        contexts,
+        settings,
+        knowledge,
+        host,
+        world,
+        model,
+        scene,
+        user,
+        player,
+        observe,
+        onText,
+      };
       const events = await play({ ...setup, renewsBudgets: !task }, copy);
       const left = await outcome();
       const end = events.reduce((latest, event) => Math.max(latest, event.end), 0);
@@ -87,12 +106,22 @@ export async function startStage(board: Scoreboard, variant: Variant, pool: Serv
   };
 }
 
-export async function startBuiltInChat(board: Scoreboard, variant: Variant, pool: ServerPool, client: ModelClient): Promise<(chat: Chat) => Promise<TraceEvent[]>> {
+export async function startBuiltInChat(
+  board: Scoreboard,
+  variant: Variant,
+  pool: ServerPool,
+  client: ModelClient,
+): Promise<(chat: Chat) => Promise<TraceEvent[]>> {
   const stage = await startStage(board, variant, pool, client);
   return (chat) => stage(chat, runConversation);
 }
 
-export async function startBuiltInRunner(board: Scoreboard, variant: Variant, pool: ServerPool, client: ModelClient): Promise<Runner> {
+export async function startBuiltInRunner(
+  board: Scoreboard,
+  variant: Variant,
+  pool: ServerPool,
+  client: ModelClient,
+): Promise<Runner> {
   const stage = await startStage(board, variant, pool, client);
   return (task, seed, observe) => stage({ task, user: scriptedUser(task), seed, observe }, runConversation);
 }

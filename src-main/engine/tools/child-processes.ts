@@ -15,7 +15,12 @@ let reaper: ChildProcess | undefined;
 
 function tellReaper(): void {
   if (!reaper) {
-    reaper = spawn('/bin/sh', ['-c', REAPER], { detached: true, stdio: ['pipe', 'ignore', 'ignore'], env: {}, cwd: '/' });
+    reaper = spawn('/bin/sh', ['-c', REAPER], {
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+      env: {},
+      cwd: '/',
+    });
     reaper.unref();
     (reaper.stdin as Socket).on('error', () => (reaper = undefined)).unref();
   }
@@ -34,8 +39,16 @@ export function killGroup({ pid }: ChildProcess, signal: NodeJS.Signals = 'SIGKI
 }
 
 /** A child whose own children end with it, and which ends with this process even when that is killed. */
-export function spawnGuarded(command: string, args: readonly string[], options: Pick<SpawnOptions, 'cwd' | 'env' | 'shell'>): ChildProcessWithoutNullStreams {
-  const child = spawn(command, [...args], { ...options, detached: HAS_GROUPS, windowsHide: true }) as ChildProcessWithoutNullStreams;
+export function spawnGuarded(
+  command: string,
+  args: readonly string[],
+  options: Pick<SpawnOptions, 'cwd' | 'env' | 'shell'>,
+): ChildProcessWithoutNullStreams {
+  const child = spawn(command, [...args], {
+    ...options,
+    detached: HAS_GROUPS,
+    windowsHide: true,
+  }) as ChildProcessWithoutNullStreams;
   const { pid } = child;
   // A child need not read its input.
   child.stdin.on('error', () => {});
@@ -62,7 +75,15 @@ export interface CommandRun {
 }
 
 /** Runs a command to its end. Rejects only on cancel. */
-export async function runCommand({ command, args, cwd, env, input, timeoutMs, signal }: CommandRun): Promise<CommandOutput> {
+export async function runCommand({
+  command,
+  args,
+  cwd,
+  env,
+  input,
+  timeoutMs,
+  signal,
+}: CommandRun): Promise<CommandOutput> {
   signal.throwIfAborted();
   const child = spawnGuarded(command, args ?? [], { cwd, env, shell: args === undefined });
   const output = { stdout: '', stderr: '' };
@@ -77,7 +98,8 @@ export async function runCommand({ command, args, cwd, env, input, timeoutMs, si
   for (const stream of ['stdout', 'stderr'] as const)
     child[stream].setEncoding('utf8').on('data', (text: string) => {
       output[stream] += text;
-      if (output[stream].length > MOST_OUTPUT) stop(`It was stopped after ${MOST_OUTPUT / 1e6} million characters of output.`);
+      if (output[stream].length > MOST_OUTPUT)
+        stop(`It was stopped after ${MOST_OUTPUT / 1e6} million characters of output.`);
     });
   const timer = setTimeout(stop, timeoutMs, `It was stopped after ${timeoutMs / 1000} s.`);
   const cancel = (): void => stop('It was cancelled.');
@@ -89,5 +111,7 @@ export async function runCommand({ command, args, cwd, env, input, timeoutMs, si
   signal.removeEventListener('abort', cancel);
   signal.throwIfAborted();
   if (exitCode === null) stoppedFor ??= `It was ended by ${child.signalCode}.`;
-  return stoppedFor ? { ...output, exitCode: null, stderr: `${output.stderr}\n${stoppedFor}`.trimStart() } : { ...output, exitCode };
+  return stoppedFor
+    ? { ...output, exitCode: null, stderr: `${output.stderr}\n${stoppedFor}`.trimStart() }
+    : { ...output, exitCode };
 }

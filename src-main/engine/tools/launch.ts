@@ -53,7 +53,9 @@ export function describeServer(server: McpServer, marks: TrustMarks | undefined)
     kind: 'server',
     name: server.name,
     command: mask(type === 'stdio' ? commandLine([command, ...args]) : url, secrets),
-    environment: Object.entries({ ...env, ...headers, ...helper }).map(([name, value]) => mask(`${name}=${value}`, secrets)),
+    environment: Object.entries({ ...env, ...headers, ...helper }).map(([name, value]) =>
+      mask(`${name}=${value}`, secrets),
+    ),
     file: server.path,
     fingerprint: fingerprintOf(server),
     trusted: marks !== undefined,

@@ -6,13 +6,15 @@ import { memoize } from '../../core/memoize';
 import { callableAgents, canCall, canUse, mainHolder } from '../../core/project/access';
 import type { Project } from '../../core/project/types';
 import { digest } from '../digest';
-import { digestOfFiles, visibleFiles } from '../evals/run-inputs';
+import { visibleFiles } from '../evals/run-inputs';
 import type { Scoreboard } from '../evals/scoreboard';
 import { hasSandbox } from './sandbox';
 
 function isUsable(project: Project, tool: string): boolean {
   const generalist = canCall(project, mainHolder(project), 'general-purpose') ? [null] : [];
-  return [project.mainAgent, ...generalist, ...callableAgents(project).values()].some((agent) => canUse(project, agent, tool));
+  return [project.mainAgent, ...generalist, ...callableAgents(project).values()].some((agent) =>
+    canUse(project, agent, tool),
+  );
 }
 
 const digestsOf = memoize(({ settings, tasks, taskFiles, workspace }: Scoreboard) =>
@@ -21,16 +23,30 @@ const digestsOf = memoize(({ settings, tasks, taskFiles, workspace }: Scoreboard
     const hasShell = isUsable(project, 'Bash');
     // A command could read any file.
     const readsAll =
-      hasShell || isUsable(project, 'Write') || hooks.length > 0 || settings.firstStep.command || tasks.some(({ checks }) => checks.commands?.length);
+      hasShell ||
+      isUsable(project, 'Write') ||
+      hooks.length > 0 ||
+      settings.firstStep.command ||
+      tasks.some(({ checks }) => checks.commands?.length);
     const visible = (): ReturnType<typeof visibleFiles> => visibleFiles(project.tree, taskFiles);
     return digest([
       project.permissions,
       defaultModeOf(project),
       project.tools,
-      project.agents.map(({ id, description, tools, disallowedTools, model, skills, handoff }) => [id, description, tools, disallowedTools, model, skills, handoff]),
+      project.agents.map(({ id, description, tools, disallowedTools, model, skills, handoff }) => [
+        id,
+        description,
+        tools,
+        disallowedTools,
+        model,
+        skills,
+        handoff,
+      ]),
       hooks,
       hasShell && hasSandbox(workspace.user.env),
-      readsAll ? digestOfFiles(visible()) : settings.knowledge && knowledgeFiles(visible(), settings.knowledge),
+      readsAll
+        ? [...visible()].map(([path, { text }]) => [path, text])
+        : settings.knowledge && knowledgeFiles(visible(), settings.knowledge),
     ]);
   }),
 );

@@ -72,7 +72,9 @@ export class McpConnection {
         code: 'server-failed',
         message: `The MCP server "${server.name}" did not start: ${this.explain(error, START_TIMEOUT_MS, this.sessions.at(-1))}`,
         file: server.path,
-        nextStep: entry.url ? `Check that ${command} answers.` : `Run \`${command}\` in the project folder, and mend what it reports.`,
+        nextStep: entry.url
+          ? `Check that ${command} answers.`
+          : `Run \`${command}\` in the project folder, and mend what it reports.`,
       });
     }
   }
@@ -83,7 +85,9 @@ export class McpConnection {
     let session: McpSession | undefined;
     try {
       session = await this.session();
-      const output = outputOf(await session.use((client) => client.callTool({ name, arguments: input }, { timeout, signal })));
+      const output = outputOf(
+        await session.use((client) => client.callTool({ name, arguments: input }, { timeout, signal })),
+      );
       return { ...output, text: redact(output.text) };
     } catch (error) {
       signal.throwIfAborted();
@@ -91,7 +95,10 @@ export class McpConnection {
       // The server answered, and what it said is for the model.
       if (session && error instanceof ProtocolError) return { text: redact(error.message), isError: true };
       session?.retire();
-      throw new Error(`The MCP server "${server.name}" failed in ${name}: ${this.explain(error, timeout, session ?? this.sessions.at(-1))}`, { cause: error });
+      throw new Error(
+        `The MCP server "${server.name}" failed in ${name}: ${this.explain(error, timeout, session ?? this.sessions.at(-1))}`,
+        { cause: error },
+      );
     }
   }
 
@@ -106,11 +113,22 @@ export class McpConnection {
     if (!client.getServerCapabilities()?.tools) return [];
     let cursor: string | null | undefined;
     for (let pages = 0; pages < MOST_PAGES; pages++) {
-      const page = await client.request({ method: 'tools/list', params: cursor ? { cursor } : {} }, pageSchema, { timeout: START_TIMEOUT_MS, signal });
+      const page = await client.request({ method: 'tools/list', params: cursor ? { cursor } : {} }, pageSchema, {
+        timeout: START_TIMEOUT_MS,
+        signal,
+      });
       for (const { name, description, inputSchema, annotations } of page.tools) {
-        const text = JSON.stringify(inputSchema ?? {}, (_, value: unknown) => (typeof value === 'string' ? redact(value) : value));
+        const text = JSON.stringify(inputSchema ?? {}, (_, value: unknown) =>
+          typeof value === 'string' ? redact(value) : value,
+        );
         const { schema, leftOut } = schemaForApi(JSON.parse(text));
-        tools.set(name, { name, description: redact(description), inputSchema: schema, readOnlyHint: annotations.readOnlyHint, leftOut });
+        tools.set(name, {
+          name,
+          description: redact(description),
+          inputSchema: schema,
+          readOnlyHint: annotations.readOnlyHint,
+          leftOut,
+        });
       }
       cursor = page.nextCursor;
       if (!cursor) return [...tools.values()];
@@ -134,7 +152,10 @@ export class McpConnection {
 
   private explain(error: unknown, timeoutMs: number, session: McpSession | undefined): string {
     const { entry, redact } = this.launch;
-    const lines = redact(session?.stderr ?? '').split('\n').map(oneLine).filter(Boolean);
+    const lines = redact(session?.stderr ?? '')
+      .split('\n')
+      .map(oneLine)
+      .filter(Boolean);
     const said = lines.findLast((line) => /^\w*(error|exception)\b/i.test(line)) ?? lines.at(-1);
     const { code, cause } = error as { code?: unknown; cause?: unknown };
     let reason = `${messageOf(error)}${cause instanceof Error ? ` (${cause.message})` : ''}`;
@@ -154,7 +175,13 @@ export class McpConnection {
   private async headers(): Promise<ServerEntry['headers']> {
     const { entry, folder, signal } = this.launch;
     if (typeof entry.headersHelper !== 'string' || !entry.url) return entry.headers;
-    const { stdout, exitCode } = await runCommand({ command: entry.headersHelper, cwd: folder, env: entry.env ?? {}, timeoutMs: 10_000, signal });
+    const { stdout, exitCode } = await runCommand({
+      command: entry.headersHelper,
+      cwd: folder,
+      env: entry.env ?? {},
+      timeoutMs: 10_000,
+      signal,
+    });
     try {
       return { ...entry.headers, ...z.record(z.string(), z.string()).parse(JSON.parse(stdout)) };
     } catch {
@@ -175,7 +202,8 @@ export class McpConnection {
       return session;
     } catch (error) {
       await session.close();
-      const isRefusal = error instanceof ProtocolError || (error as { data?: { status?: number } }).data?.status === 400;
+      const isRefusal =
+        error instanceof ProtocolError || (error as { data?: { status?: number } }).data?.status === 400;
       if (!isRefusal || this.handshake === 'auto') throw error;
       this.handshake = 'auto';
       return this.open();

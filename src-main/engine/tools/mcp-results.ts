@@ -18,7 +18,8 @@ export function outputOf({ content = [], structuredContent, isError }: CallToolR
   const blocks: Anthropic.ImageBlockParam[] = [];
   const describeData = (data: string, declared = 'binary'): string => {
     const type = declared.startsWith('image/') ? SIGNATURES.find(([start]) => data.startsWith(start))?.[1] : undefined;
-    if (!type || data.length > LARGEST_IMAGE) return `[${declared} content, left out: the API does not take its ${type ? 'size' : 'format'}]`;
+    if (!type || data.length > LARGEST_IMAGE)
+      return `[${declared} content, left out: the API does not take its ${type ? 'size' : 'format'}]`;
     blocks.push({ type: 'image', source: { type: 'base64', media_type: type, data } });
     return `[${type} image]`;
   };

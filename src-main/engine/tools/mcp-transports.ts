@@ -65,7 +65,9 @@ class GuardedStdio implements Transport {
     const { child } = this;
     if (!child) return;
     child.stdin.end();
-    const timers = (['SIGTERM', 'SIGKILL'] as const).map((signal, index) => setTimeout(killGroup, GRACE_MS * (index + 1), child, signal));
+    const timers = (['SIGTERM', 'SIGKILL'] as const).map((signal, index) =>
+      setTimeout(killGroup, GRACE_MS * (index + 1), child, signal),
+    );
     await this.exited;
     for (const timer of timers) clearTimeout(timer);
     child.stdout.destroy();

@@ -31,7 +31,15 @@ export function offeredTools(
         taken.add(name);
         const isReadOnly = readOnlyHint || [ownName, name].some((written) => marks?.readOnlyTools.includes(written));
         const alwaysLoad = server.entry.alwaysLoad === true;
-        return { name, ownName, description, inputSchema, isReadOnly, isDisposable: marks?.disposable ?? false, alwaysLoad };
+        return {
+          name,
+          ownName,
+          description,
+          inputSchema,
+          isReadOnly,
+          isDisposable: marks?.disposable ?? false,
+          alwaysLoad,
+        };
       });
       return [server, tools ?? null];
     }),

@@ -12,13 +12,28 @@ const bash = (command, rest = {}) => call('Bash', { command, ...rest });
 const failures = (run) => run.checks.filter(({ ok }) => !ok).map(({ check }) => check);
 
 describe('file tools and checks', () => {
-  const edit = () => [call('Edit', { file_path: 'src/a.txt', old_string: 'one\ntwo', new_string: '一\n二' }), call('Write', { file_path: 'new.txt', content: 'x' })];
+  const edit = () => [
+    call('Edit', { file_path: 'src/a.txt', old_string: 'one\ntwo', new_string: '一\n二' }),
+    call('Write', { file_path: 'new.txt', content: 'x' }),
+  ];
 
   it('grades the files changed, and regrades edited checks for free', async () => {
-    const checks = { files_changed: ['src', 'new.txt'], files_unchanged: '*.md', only_expected_files: true, file_contains: { 'src/a.txt': '一\n二', 'b.md': 'b' } };
-    const { run, dir, evaluate, firstRun } = await play({ ...oneTask({ checks }), 'src/a.txt': 'one\r\ntwo\r\n', 'b.md': 'b' }, [edit()]);
+    const checks = {
+      files_changed: ['src', 'new.txt'],
+      files_unchanged: '*.md',
+      only_expected_files: true,
+      file_contains: { 'src/a.txt': '一\n二', 'b.md': 'b' },
+    };
+    const { run, dir, evaluate, firstRun } = await play(
+      { ...oneTask({ checks }), 'src/a.txt': 'one\r\ntwo\r\n', 'b.md': 'b' },
+      [edit()],
+    );
     expect(failures(run)).toEqual([]);
-    expect(eventsOf(run, 'outcome')[0].files[1]).toEqual({ path: 'src/a.txt', change: 'changed', text: '一\r\n二\r\n' });
+    expect(eventsOf(run, 'outcome')[0].files[1]).toEqual({
+      path: 'src/a.txt',
+      change: 'changed',
+      text: '一\r\n二\r\n',
+    });
     const stricter = { files_changed: 'src', only_expected_files: true, file_lacks: { 'src/a.txt': '二', gone: 'x' } };
     writeFileSync(join(dir, '.loopfold/tasks.yaml'), oneTask({ checks: stricter })['.loopfold/tasks.yaml']);
     expect((await evaluate()).newRuns).toBe(0);
@@ -45,14 +60,25 @@ describe('file tools and checks', () => {
   it.skipIf(process.platform === 'darwin')('refuses Bash and command checks where there is no sandbox', async () => {
     const env = { PATH: tempFolder() };
     const { run, results } = await play({}, [[bash('echo ran')]], { env });
-    expect([results[0], eventsOf(run, 'tool')[0].source]).toEqual([expect.stringMatching(/^!Bash is not available.*no sandbox/), 'unavailable']);
-    await expect(play(oneTask({ checks: { commands: 'true' } }), [], { env })).rejects.toMatchObject({ problem: { code: 'no-sandbox' } });
+    expect([results[0], eventsOf(run, 'tool')[0].source]).toEqual([
+      expect.stringMatching(/^!Bash is not available.*no sandbox/),
+      'unavailable',
+    ]);
+    await expect(play(oneTask({ checks: { commands: 'true' } }), [], { env })).rejects.toMatchObject({
+      problem: { code: 'no-sandbox' },
+    });
   });
 });
 
 describe.skipIf(!hasSandbox(process.env))('in the sandbox (skipped without bubblewrap)', () => {
   it('shares one copy between Bash and the file tools, and none between runs', async () => {
-    const steps = [[call('Write', { file_path: 'a', content: '1' }), bash('echo 2 >> a; echo 3 >> ~/seen; cat ~/seen; rm old; mkdir out; touch out/x; exit 4')], [call('Read', { file_path: 'a' })]];
+    const steps = [
+      [
+        call('Write', { file_path: 'a', content: '1' }),
+        bash('echo 2 >> a; echo 3 >> ~/seen; cat ~/seen; rm old; mkdir out; touch out/x; exit 4'),
+      ],
+      [call('Read', { file_path: 'a' })],
+    ];
     const { results, run, dir, evaluate, server } = await play({ old: 'x', '.gitignore': 'out' }, steps);
     expect(results.slice(1)).toEqual(['!Exit code 4\n3', '1\t12']);
     expect(eventsOf(run, 'outcome')[0].text).toBe('added a\ndeleted old');
@@ -64,8 +90,16 @@ describe.skipIf(!hasSandbox(process.env))('in the sandbox (skipped without bubbl
   it('keeps Bash and the file tools from other folders, also through links', async () => {
     const outside = tempFolder({ 'note.txt': 'not for the model' });
     const { results } = await play({ '.env': 'TOKEN=not for the model' }, [
-      [bash(`ln -s ${outside} link; ln -s ${outside}/new dangling; cat ${outside}/note.txt .env; env; touch ${outside}/made`)],
-      [call('Read', { file_path: 'link/note.txt' }), call('Write', { file_path: 'link/b', content: '' }), call('Write', { file_path: 'dangling', content: '' })],
+      [
+        bash(
+          `ln -s ${outside} link; ln -s ${outside}/new dangling; cat ${outside}/note.txt .env; env; touch ${outside}/made`,
+        ),
+      ],
+      [
+        call('Read', { file_path: 'link/note.txt' }),
+        call('Write', { file_path: 'link/b', content: '' }),
+        call('Write', { file_path: 'dangling', content: '' }),
+      ],
       [call('Grep', { pattern: 'for the', output_mode: 'content' })],
     ]);
     expect(results.join()).not.toMatch(new RegExp(`not for the model|${KEY}|API key|MARKS`));
@@ -78,7 +112,9 @@ describe.skipIf(!hasSandbox(process.env))('in the sandbox (skipped without bubbl
     const listener = createServer((socket) => void (connections++, socket.end())).listen(0, '127.0.0.1');
     onTestFinished(() => void listener.close());
     await once(listener, 'listening');
-    const { results } = await play({}, [[bash(`echo hello > /dev/tcp/127.0.0.1/${(listener.address() as { port: number }).port}`)]]);
+    const { results } = await play({}, [
+      [bash(`echo hello > /dev/tcp/127.0.0.1/${(listener.address() as { port: number }).port}`)],
+    ]);
     expect([results[0].startsWith('!Exit code 1'), connections]).toEqual([true, 0]);
   });
 
@@ -95,10 +131,15 @@ describe.skipIf(!hasSandbox(process.env))('in the sandbox (skipped without bubbl
   });
 
   it('checks a trusted command’s exit code, and runs again only for a new command', async () => {
-    const files = { ...oneTask({ checks: { commands: 'sh test.sh' } }), 'test.sh': 'grep -q fixed code || { echo still broken; exit 3; }' };
+    const files = {
+      ...oneTask({ checks: { commands: 'sh test.sh' } }),
+      'test.sh': 'grep -q fixed code || { echo still broken; exit 3; }',
+    };
     const reply = stepping([call('Write', { file_path: 'code', content: 'broken' })]);
     const { firstRun, evaluate, trustAll, dir } = await openEngine(files, { reply }, { trust: false });
-    await expect(evaluate()).rejects.toMatchObject({ problem: { code: 'untrusted', message: expect.stringContaining('sh test.sh') } });
+    await expect(evaluate()).rejects.toMatchObject({
+      problem: { code: 'untrusted', message: expect.stringContaining('sh test.sh') },
+    });
     await trustAll();
     expect((await firstRun()).checks).toMatchObject([{ ok: false, got: 'exit code 3: still broken' }]);
     const recheck = async (commands) => {

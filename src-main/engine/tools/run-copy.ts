@@ -62,7 +62,8 @@ export class RunCopy implements RunFiles {
     const given = this.relative(written);
     const path = isOutside(given) ? given : joinPath(given);
     const real = isOutside(path) ? path : this.followLinks(path);
-    if (real === null || isOutside(real)) throw new Error(`${written} is outside the project. Give a path relative to its root.`);
+    if (real === null || isOutside(real))
+      throw new Error(`${written} is outside the project. Give a path relative to its root.`);
     return real;
   }
 
@@ -80,7 +81,8 @@ export class RunCopy implements RunFiles {
   }
 
   write(path: string, text: string): void {
-    if (this.isTaken(path)) throw new Error(`${path || 'The root'} cannot be a file: a folder or another file is in the way.`);
+    if (this.isTaken(path))
+      throw new Error(`${path || 'The root'} cannot be a file: a folder or another file is in the way.`);
     if (this.disk) {
       mkdirSync(dirname(join(this.disk.root, path)), { recursive: true });
       writeFileSync(join(this.disk.root, path), text);

@@ -13,7 +13,8 @@ const MACOS_PRIVATE = ['/Users', '/Volumes', '/private/tmp', '/private/var/folde
 const SHARED_TEMP = ['/tmp/claude', '/private/tmp/claude'];
 const PASSED_ON = ['PATH', 'LANG', 'LC_ALL', 'TZ'];
 
-export const SANDBOX_ADVICE = 'Use macOS, or Linux with bubblewrap (`apt install bubblewrap`) and user namespaces allowed.';
+export const SANDBOX_ADVICE =
+  'Use macOS, or Linux with bubblewrap (`apt install bubblewrap`) and user namespaces allowed.';
 
 export interface Confinement {
   /** The command's folder. */
@@ -33,7 +34,8 @@ const probes = new Map<string | undefined, boolean>();
 export function hasSandbox({ PATH }: NodeJS.ProcessEnv): boolean {
   if (process.platform !== 'linux') return process.platform === 'darwin';
   const args = '--unshare-user --unshare-net --unshare-pid --ro-bind / / --proc /proc /bin/sh -c :'.split(' ');
-  if (!probes.has(PATH)) probes.set(PATH, spawnSync('bwrap', args, { env: { PATH }, stdio: 'ignore', timeout: 10_000 }).status === 0);
+  if (!probes.has(PATH))
+    probes.set(PATH, spawnSync('bwrap', args, { env: { PATH }, stdio: 'ignore', timeout: 10_000 }).status === 0);
   return probes.get(PATH) as boolean;
 }
 
@@ -50,28 +52,47 @@ function toolchains(env: NodeJS.ProcessEnv, hidden: string): string[] {
     .flatMap((folder) => {
       const root = dirname(folder);
       if (!/^(s?bin|shims)$/.test(basename(folder)) || isPrivate(root)) return folder;
-      return [folder, ...['lib', 'libexec', 'include', 'versions', 'installs', 'pyvenv.cfg'].map((name) => join(root, name))];
+      return [
+        folder,
+        ...['lib', 'libexec', 'include', 'versions', 'installs', 'pyvenv.cfg'].map((name) => join(root, name)),
+      ];
     });
 }
 
-async function confined(command: string, timeoutMs: number, { cwd, home, readable, hidden, env, signal }: Confinement): Promise<CommandOutput> {
+async function confined(
+  command: string,
+  timeoutMs: number,
+  { cwd, home, readable, hidden, env, signal }: Confinement,
+): Promise<CommandOutput> {
   const { SandboxManager } = await import('@anthropic-ai/sandbox-runtime');
   const helpers = join(createRequire(import.meta.url).resolve('@anthropic-ai/sandbox-runtime'), '../../vendor');
   const isLinux = process.platform === 'linux';
   // The manager is never initialised, so it starts no proxy, and a command has no way out at all.
-  const { argv } = await SandboxManager.wrapWithSandboxArgv(command, undefined, {
-    network: { allowedDomains: [], deniedDomains: [] },
-    filesystem: {
-      denyRead: [...(isLinux ? ['/'] : MACOS_PRIVATE), homedir(), tmpdir(), hidden, ...SHARED_TEMP],
-      allowRead: [...(isLinux ? LINUX_SYSTEM : []), ...toolchains(env, hidden), helpers, ...readable, cwd, home],
-      allowWrite: [cwd, home],
-      denyWrite: SHARED_TEMP,
+  const { argv } = await SandboxManager.wrapWithSandboxArgv(
+    command,
+    undefined,
+    {
+      network: { allowedDomains: [], deniedDomains: [] },
+      filesystem: {
+        denyRead: [...(isLinux ? ['/'] : MACOS_PRIVATE), homedir(), tmpdir(), hidden, ...SHARED_TEMP],
+        allowRead: [...(isLinux ? LINUX_SYSTEM : []), ...toolchains(env, hidden), helpers, ...readable, cwd, home],
+        allowWrite: [cwd, home],
+        denyWrite: SHARED_TEMP,
+      },
     },
-  }, signal);
+    signal,
+  );
   const [shell = '', ...args] = argv;
   const passed = Object.fromEntries(PASSED_ON.map((name) => [name, env[name]]));
   try {
-    return await runCommand({ command: shell, args, cwd, env: { ...passed, HOME: home, TMPDIR: home }, timeoutMs, signal });
+    return await runCommand({
+      command: shell,
+      args,
+      cwd,
+      env: { ...passed, HOME: home, TMPDIR: home },
+      timeoutMs,
+      signal,
+    });
   } finally {
     SandboxManager.cleanupAfterCommand();
   }
@@ -80,11 +101,19 @@ async function confined(command: string, timeoutMs: number, { cwd, home, readabl
 let hasWorked = false;
 
 /** Runs a shell line with no network and none of the user's files or variables. It needs `hasSandbox`. */
-export async function runInSandbox(command: string, timeoutMs: number, confinement: Confinement): Promise<CommandOutput> {
+export async function runInSandbox(
+  command: string,
+  timeoutMs: number,
+  confinement: Confinement,
+): Promise<CommandOutput> {
   // A sandbox that fails to start would otherwise be scored as the command's own failure.
   const trial = hasWorked ? null : await confined(':', 30_000, confinement);
   if (trial && trial.exitCode !== 0)
-    throw new LoopfoldError({ code: 'sandbox-failed', message: `The sandbox did not start: ${shorten(oneLine(trial.stderr), 300)}`, nextStep: SANDBOX_ADVICE });
+    throw new LoopfoldError({
+      code: 'sandbox-failed',
+      message: `The sandbox did not start: ${shorten(oneLine(trial.stderr), 300)}`,
+      nextStep: SANDBOX_ADVICE,
+    });
   hasWorked = true;
   return confined(command, timeoutMs, confinement);
 }

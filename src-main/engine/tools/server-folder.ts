@@ -1,4 +1,15 @@
-import { chmodSync, rmSync, constants, cpSync, existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  rmSync,
+  constants,
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  symlinkSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDefinitionPath } from '../../core/project/definition-paths';
 import { type FileTree, folderOf, joinPath } from '../../core/project/tree';
@@ -21,7 +32,9 @@ function isCopyable(absolute: string, room = { ...MOST_COPIED }): boolean {
   const stats = lstatSync(absolute);
   room.bytes -= stats.size;
   if (--room.files < 0 || room.bytes < 0) return false;
-  return stats.isDirectory() ? readdirSync(absolute).every((name) => isCopyable(join(absolute, name), room)) : stats.isFile();
+  return stats.isDirectory()
+    ? readdirSync(absolute).every((name) => isCopyable(join(absolute, name), room))
+    : stats.isFile();
 }
 
 function nearestModules(dir: string): string | null {
@@ -37,10 +50,18 @@ export function linkedCopy(dir: string, onDisk: FileTree, variant: FileTree, scr
   const copy = mkdtempSync(join(scratch, 'variant-'));
   writeTree(dir, variant, variant.files.keys(), copy);
   const tracked = foldersOf(onDisk);
-  for (const folder of [...new Set([...tracked, ...foldersOf(variant)])].filter((path) => existsSync(join(dir, path)))) {
+  for (const folder of [...new Set([...tracked, ...foldersOf(variant)])].filter((path) =>
+    existsSync(join(dir, path)),
+  )) {
     for (const name of readdirSync(join(dir, folder))) {
       const path = joinPath(folder, name);
-      if (onDisk.files.has(path) || tracked.has(path) || existsSync(join(copy, path)) || /^\.(git|loopfold)$/.test(name)) continue;
+      if (
+        onDisk.files.has(path) ||
+        tracked.has(path) ||
+        existsSync(join(copy, path)) ||
+        /^\.(git|loopfold)$/.test(name)
+      )
+        continue;
       const [source, target] = [join(dir, path), join(copy, path)];
       mkdirSync(join(copy, folder), { recursive: true });
       if (DEPENDENCIES.test(name) || !isCopyable(source)) symlinkSync(source, target, 'junction');
@@ -55,7 +76,9 @@ export function linkedCopy(dir: string, onDisk: FileTree, variant: FileTree, scr
 /** Where a variant's servers run: the project itself while the variant alters only definitions, and otherwise a copy. */
 export function serverFolder(dir: string, onDisk: FileTree, variant: FileTree, scratch: () => string): string {
   const paths = new Set([...onDisk.files.keys(), ...variant.files.keys()]);
-  const isSame = [...paths].every((path) => onDisk.files.get(path) === variant.files.get(path) || isDefinitionPath(path));
+  const isSame = [...paths].every(
+    (path) => onDisk.files.get(path) === variant.files.get(path) || isDefinitionPath(path),
+  );
   return isSame ? dir : linkedCopy(dir, onDisk, variant, scratch());
 }
 
@@ -63,7 +86,8 @@ export function serverFolder(dir: string, onDisk: FileTree, variant: FileTree, s
 export function removeFolder(folder: string): void {
   const unlock = (path: string): void => {
     chmodSync(path, 0o700);
-    for (const entry of readdirSync(path, { withFileTypes: true })) if (entry.isDirectory()) unlock(join(path, entry.name));
+    for (const entry of readdirSync(path, { withFileTypes: true }))
+      if (entry.isDirectory()) unlock(join(path, entry.name));
   };
   if (existsSync(folder)) unlock(folder);
   rmSync(folder, { recursive: true, force: true, maxRetries: 3 });

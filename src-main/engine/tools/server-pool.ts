@@ -58,7 +58,12 @@ export class ServerPool {
   }
 
   /** A process or session that nobody shares, for a server that `start` has let through. */
-  async launch(variant: Variant, server: McpServer, folder: string, headers?: Record<string, string>): Promise<StartedServer> {
+  async launch(
+    variant: Variant,
+    server: McpServer,
+    folder: string,
+    headers?: Record<string, string>,
+  ): Promise<StartedServer> {
     const { user } = this.workspace;
     const { McpConnection: Connection } = await import('./mcp-connection');
     const entry = launchEntry(server, folder, user.env, user.apiKey());

@@ -11,7 +11,6 @@ import { TASKS_PATH } from '../workspace/task-files';
 import type { Workspace } from '../workspace/workspace';
 import { commandLine, describeServer, fingerprintOf, serversInUse } from './launch';
 
-
 /** Anything but an MCP server that a project would have us run. */
 export interface ProjectCommand {
   kind: Exclude<ServerTrust['kind'], 'server' | undefined>;

@@ -11,7 +11,7 @@ import { isPrivatePath } from '../../core/project/private-paths';
 import { joinPath, type TreeFile } from '../../core/project/tree';
 import type { McpServer } from '../../core/project/types';
 import type { CommandResult, OutcomeEvent } from '../../core/trace/events';
-import { matchAll, matchLines } from '../evals/patterns';
+import { matchLines } from '../evals/patterns';
 import { visibleFiles } from '../evals/run-inputs';
 import type { Scoreboard } from '../evals/scoreboard';
 import { writeTree } from '../workspace/write-tree';
@@ -64,7 +64,12 @@ function requireSandbox({ tasks, workspace }: Scoreboard): void {
     });
 }
 
-async function outcomeOf(copy: RunCopy, world: World, wanted: string[], redact: (text: string) => string): Promise<Outcome | null> {
+async function outcomeOf(
+  copy: RunCopy,
+  world: World,
+  wanted: string[],
+  redact: (text: string) => string,
+): Promise<Outcome | null> {
   const files = copy.changes().map((file) => ({ ...file, text: file.text && redact(file.text) }));
   const commands: CommandResult[] = [];
   for (const command of wanted) {
@@ -73,7 +78,9 @@ async function outcomeOf(copy: RunCopy, world: World, wanted: string[], redact: 
   }
   const lines = [
     ...files.map(({ path, change }) => `${change} ${path}`),
-    ...commands.map(({ command, exitCode }) => `${command}: ${exitCode === null ? 'stopped' : `exit code ${exitCode}`}`),
+    ...commands.map(
+      ({ command, exitCode }) => `${command}: ${exitCode === null ? 'stopped' : `exit code ${exitCode}`}`,
+    ),
   ];
   return lines.length === 0 ? null : { files, commands, text: lines.join('\n') };
 }
@@ -88,13 +95,23 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
   requireSandbox(board);
   const started = await pool.start(variant);
   for (const { server, tools } of started) workspace.store.saveListing(board.serverKey(variant, server), tools);
-  const offered = [...board.mcpTools(variant)].flatMap(([server, tools]) => (tools ?? []).map((tool) => ({ ...tool, server })));
-  const mcpTools = new Map(offered.filter(({ server, ownName }) => settings.resetTools[server.name] !== ownName).map((tool) => [tool.name, tool]));
+  const offered = [...board.mcpTools(variant)].flatMap(([server, tools]) =>
+    (tools ?? []).map((tool) => ({ ...tool, server })),
+  );
+  const mcpTools = new Map(
+    offered
+      .filter(({ server, ownName }) => settings.resetTools[server.name] !== ownName)
+      .map((tool) => [tool.name, tool]),
+  );
   const testServers = [...new Set(offered.filter(({ isDisposable }) => isDisposable).map(({ server }) => server))];
   const shared = new Map(started.map(({ server, connection }) => [server, connection]));
   const programTools = new Map(project.tools.map((tool) => [tool.name, tool]));
   const redact = redactorOf(user, variant);
-  const redacted = (output: CommandOutput): CommandOutput => ({ ...output, stdout: redact(output.stdout), stderr: redact(output.stderr) });
+  const redacted = (output: CommandOutput): CommandOutput => ({
+    ...output,
+    stdout: redact(output.stdout),
+    stderr: redact(output.stderr),
+  });
   const files = once(() => {
     const masked = (file: TreeFile): TreeFile => ({
       get text() {
@@ -113,7 +130,8 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
     const root = join(folder, 'project');
     mkdirSync(root);
     writeTree(dir, project.tree, files().keys(), root);
-    for (const [path, { text }] of files()) if (text !== undefined && text !== project.tree.files.get(path)?.text) writeFileSync(join(root, path), text);
+    for (const [path, { text }] of files())
+      if (text !== undefined && text !== project.tree.files.get(path)?.text) writeFileSync(join(root, path), text);
     for (const path of readable.filter((other) => !existsSync(join(root, other)))) {
       mkdirSync(dirname(join(root, path)), { recursive: true });
       symlinkSync(join(dir, path), join(root, path), 'junction');
@@ -137,12 +155,14 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
     const home = once(() => mkdtempSync(join(scratch(), 'home-')));
     const sessionId = once(randomUUID);
     const copy = new RunCopy(files(), linked ? whole : () => writeVisible(scratch()));
-    const own = await openTestServers(pool, { variant, servers: testServers, resetTools: settings.resetTools, folder: trustedFolder }, cleanUps).catch(
-      async (error: unknown) => {
-        await close();
-        throw error;
-      },
-    );
+    const own = await openTestServers(
+      pool,
+      { variant, servers: testServers, resetTools: settings.resetTools, folder: trustedFolder },
+      cleanUps,
+    ).catch(async (error: unknown) => {
+      await close();
+      throw error;
+    });
     const world: World = {
       mcpTools,
       programTools,
@@ -150,22 +170,31 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
       liveReads: settings.liveReads,
       files: copy,
       matchLines,
-      matchAll,
+      matchAll: (pattern, text) => [...text.matchAll(new RegExp(pattern, 'g'))].map(([all, group]) => group ?? all),
       inTurn: pLimit(1),
-      isDenied: (path) => ruleFor(project.permissions.deny, { name: 'Read', input: { file_path: path } })?.includes('(') ?? false,
+      isDenied: (path) =>
+        ruleFor(project.permissions.deny, { name: 'Read', input: { file_path: path } })?.includes('(') ?? false,
       callMcpTool(name, input) {
         const { server, ownName } = mcpTools.get(name) as ServedTool;
         return ((own.get(server) ?? shared.get(server)) as McpConnection).call(ownName, input);
       },
       async runShell(command, timeoutMs) {
         if (!hasSandbox(user.env)) return null;
-        const confinement = { cwd: copy.folder(), home: home(), readable: readable.map((path) => join(dir, path)), hidden: dir, env: user.env, signal };
+        const confinement = {
+          cwd: copy.folder(),
+          home: home(),
+          readable: readable.map((path) => join(dir, path)),
+          hidden: dir,
+          env: user.env,
+          signal,
+        };
         return redacted(await runInSandbox(command, timeoutMs, confinement));
       },
       async runHook({ command, args, timeoutSeconds, pluginRoot }, payload) {
         const cwd = trustedFolder();
         const env = childEnvironment(user.env, user.apiKey(), cwd, pluginRoot);
-        const fill = (word: string): string => word.replace(/\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT))\}/g, (_, name: string) => env[name] ?? '');
+        const fill = (word: string): string =>
+          word.replace(/\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT))\}/g, (_, name: string) => env[name] ?? '');
         const input = JSON.stringify({ session_id: sessionId(), cwd, ...payload });
         const line = args ? { command: fill(command), args: args.map(fill) } : { command };
         return redacted(await runCommand({ ...line, cwd, env, input, timeoutMs: timeoutSeconds * 1000, signal }));

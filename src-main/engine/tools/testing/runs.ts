@@ -22,8 +22,18 @@ export async function play(files, steps, options = {}) {
 }
 
 /** A stdio server written by hand, so that it can misbehave. `call` and `list` are function bodies. */
-export function rawServer({ tools = [{ name: 'probe' }] as object[], call = "return say('ok');", list = 'return { tools };', start = '', entry = {} }) {
-  const listed = tools.map((tool) => ({ inputSchema: { type: 'object' }, annotations: { readOnlyHint: true }, ...tool }));
+export function rawServer({
+  tools = [{ name: 'probe' }] as object[],
+  call = "return say('ok');",
+  list = 'return { tools };',
+  start = '',
+  entry = {},
+}) {
+  const listed = tools.map((tool) => ({
+    inputSchema: { type: 'object' },
+    annotations: { readOnlyHint: true },
+    ...tool,
+  }));
   return {
     '.mcp.json': JSON.stringify({ mcpServers: { raw: { command: 'node', args: ['server/raw.mjs'], ...entry } } }),
     'server/raw.mjs': `
