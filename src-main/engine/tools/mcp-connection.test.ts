@@ -205,7 +205,7 @@ describe('a test server', () => {
       server,
       seen: server.requests
         .flatMap(resultsOf)
-        .map(({ content }) => content)
+        .map(({ content }) => String(content))
         .sort(),
     };
   }

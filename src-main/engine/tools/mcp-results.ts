@@ -14,7 +14,7 @@ const SIGNATURES: [string, MediaType][] = [
 ];
 const LARGEST_IMAGE = 5 * MEBIBYTE;
 
-export function outputOf({ content = [], structuredContent, isError }: CallToolResult): ToolOutput {
+export function outputOf({ content, structuredContent, isError }: CallToolResult): ToolOutput {
   const blocks: Anthropic.ImageBlockParam[] = [];
   const describeData = (data: string, declared = 'binary'): string => {
     const type = declared.startsWith('image/') ? SIGNATURES.find(([start]) => data.startsWith(start))?.[1] : undefined;
