@@ -13,10 +13,7 @@ async function askEndpoint(endpoint: Endpoint): Promise<{ listed: ListedModel[] 
   if (endpoint.apiKey === null) return { listed: [], note: 'No key is set, so the endpoint was not asked.' };
   try {
     requireKey(endpoint);
-    const [{ connectTo }, { fetchModels }] = await Promise.all([
-      import('../models/connection'),
-      import('../models/model-list'),
-    ]);
+    const [{ connectTo }, { fetchModels }] = await Promise.all([import('../models/connection'), import('../models/model-list')]);
     const listed = await fetchModels(connectTo(endpoint));
     return { listed, note: listed.length > 0 ? null : 'The endpoint lists no models.' };
   } catch (error) {
@@ -25,11 +22,11 @@ async function askEndpoint(endpoint: Endpoint): Promise<{ listed: ListedModel[] 
   }
 }
 
-export function modelMethods({ current, events }: MethodContext): ModelApi {
+export function modelMethods({ user, current, events }: MethodContext): ModelApi {
   return {
     async listModels() {
-      const { listed, note } = await askEndpoint(endpointOf({ user: current().workspace.user, isSample: false }));
-      const [prices, own] = [current().workspace.user.prices(), current().workspace.user.ownPrices()];
+      const { listed, note } = await askEndpoint(endpointOf({ user, isSample: false }));
+      const [prices, own] = [user.prices(), user.ownPrices()];
       const offered = new Map(listed.map((model) => [model.id, model]));
       const models = unique([...offered.keys(), ...prices.keys()]).map((id) => ({
         ...(offered.get(id) ?? { id, lifecycle: null, ...publishedLimitsOf(id) }),
@@ -40,19 +37,19 @@ export function modelMethods({ current, events }: MethodContext): ModelApi {
       return { models, note };
     },
     async setPrice(model, price) {
-      current().workspace.user.setPrice(resolveAlias(model.trim()), price);
+      user.setPrice(resolveAlias(model.trim()), price);
       events.changed();
     },
     async listRunners() {
       const { workspace } = current();
       return RUNNERS.map((name) => {
         const obstacle = obstacleTo(name, workspace, workspace.newest);
-        const isChosen = name === current().workspace.user.runnerFor(workspace.dir);
+        const isChosen = name === user.runnerFor(workspace.dir);
         return { name, isChosen, obstacle: obstacle && `${obstacle.message} ${obstacle.nextStep}` };
       });
     },
     async chooseRunner(name) {
-      current().workspace.user.chooseRunner(current().workspace.dir, runnerNamed(name));
+      user.chooseRunner(current().workspace.dir, runnerNamed(name));
       events.changed();
     },
   };
