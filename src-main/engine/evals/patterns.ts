@@ -48,3 +48,11 @@ export function matchLines(pattern: string, flags: string, lines: readonly strin
     [...lines.keys()].filter((index) => expression.test(lines[index] ?? '')),
   );
 }
+
+/** Each match, or its first group. */
+export function matchAll(pattern: string, text: string): string[] {
+  const expression = new RegExp(pattern, 'g');
+  return withinTimeLimit(expression, text.length, () =>
+    [...text.matchAll(expression)].map(([whole, group]) => group ?? whole),
+  );
+}

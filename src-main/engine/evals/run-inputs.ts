@@ -30,7 +30,7 @@ const digestOfFile = memoize((file: TreeFile): string | null => {
   return file instanceof DiskFile && /larger|UTF-8/.test(file.unreadable ?? '') ? digestOnDisk(file.absolute) : null;
 });
 
-function digestOfFiles(files: Iterable<[string, TreeFile]>): string {
+export function digestOfFiles(files: Iterable<[string, TreeFile]>): string {
   return digest([...files].map(([path, file]) => `${path} ${digestOfFile(file)}`).sort());
 }
 

@@ -13,7 +13,10 @@ async function askEndpoint(endpoint: Endpoint): Promise<{ listed: ListedModel[] 
   if (endpoint.apiKey === null) return { listed: [], note: 'No key is set, so the endpoint was not asked.' };
   try {
     requireKey(endpoint);
-    const [{ connectTo }, { fetchModels }] = await Promise.all([import('../models/connection'), import('../models/model-list')]);
+    const [{ connectTo }, { fetchModels }] = await Promise.all([
+      import('../models/connection'),
+      import('../models/model-list'),
+    ]);
     const listed = await fetchModels(connectTo(endpoint));
     return { listed, note: listed.length > 0 ? null : 'The endpoint lists no models.' };
   } catch (error) {

@@ -68,6 +68,7 @@ export async function startMessagesServer(options: MessagesServerOptions = {}): 
   const requests: Request[] = [];
   const seen = new Map<string, number>();
   const thinking = new ThinkingLedger();
+  let hasPaused = false;
   let inFlight = 0;
   let peakInFlight = 0;
 
@@ -77,7 +78,7 @@ export async function startMessagesServer(options: MessagesServerOptions = {}): 
     if (options.models && pathname === '/v1/models') return pageOf(options.models, searchParams.get('after_id'));
     const refusal = refuseHead(incoming, key);
     if (refusal) return refusal;
-    const fault = findRequestFault(request) ?? thinking.findFault(request);
+    const fault = findRequestFault(request, hasPaused) ?? thinking.findFault(request);
     if (fault) return errorReply(400, 'invalid_request_error', fault);
     requests.push(request);
     if (await intercept?.(request, response)) return undefined;
@@ -86,6 +87,7 @@ export async function startMessagesServer(options: MessagesServerOptions = {}): 
     const timesSeen = seen.get(identity) ?? 0;
     seen.set(identity, timesSeen + 1);
     const message = complete(request, await reply(request, timesSeen));
+    hasPaused ||= message.stop_reason === 'pause_turn';
     thinking.record(request, message);
     if (delayMs) await sleep(delayMs);
     return messageReply(message, request.stream);

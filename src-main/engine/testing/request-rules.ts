@@ -107,8 +107,11 @@ function breakpoints(request: Request) {
   if (count > MAX_BREAKPOINTS) return `At most ${MAX_BREAKPOINTS} blocks may have cache_control, and ${count} do`;
 }
 
-export function findRequestFault(body: unknown): string | undefined {
+/** A turn that was paused is sent again with the assistant's message last. */
+export function findRequestFault(body: unknown, mayResume = false): string | undefined {
   const issue = requestSchema.safeParse(body).error?.issues[0];
   if (issue) return `${issue.path.join('.') || 'body'}: ${issue.message}`;
-  return [prefill, duplicates, toolResults, breakpoints].map((rule) => rule(body as Request)).find(Boolean);
+  return [...(mayResume ? [] : [prefill]), duplicates, toolResults, breakpoints]
+    .map((rule) => rule(body as Request))
+    .find(Boolean);
 }
