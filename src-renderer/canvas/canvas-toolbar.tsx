@@ -1,100 +1,84 @@
 import { useReactFlow, useViewportStore } from '@xyflow/react';
-import { Minus, PanelRight, Plus } from 'lucide-react';
+import { Ellipsis, Minus, PanelRight, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { NodeView, StepView, VariantView } from '../../src-main/api/contract';
-import { selectNodes, selectStep, useView } from '../state/view';
-import { Button, IconButton, Segments } from '../ui/controls';
+import type { NodeView, StepView } from '../../src-main/api/contract';
+import { useView } from '../state/view';
+import { IconButton, Segments } from '../ui/controls';
 import { percent } from '../ui/format';
-import { KINDS } from '../ui/kinds';
-import { CARD, CATALOGUE_SIZE } from './layout';
+import { t } from '../ui/i18n';
+import { Menu } from '../ui/menu';
+import { useGraphCommands, type CanvasCommand, type CanvasFacts } from './canvas-commands';
+import { asItems } from './canvas-menu';
+import { NodeSearch } from './node-search';
+import { FilterOptions, ViewOptions } from './view-options';
 
 const SIDES = [
-  { value: 'before' as const, label: 'Before' },
-  { value: 'after' as const, label: 'After' },
+  { value: 'before' as const, label: t('Before') },
+  { value: 'after' as const, label: t('After') },
 ];
 
-function searchName(node: NodeView): string {
-  return `${node.name} (${[KINDS[node.kind].word, node.plugin].filter(Boolean).join(', ')})`;
-}
-
-function FindNode({ nodes }: { nodes: NodeView[] }): ReactNode {
-  const { getNode, getViewport, setViewport } = useReactFlow();
-
-  function reveal(found: NodeView | undefined): void {
-    if (!found) return;
-    selectNodes([found.id]);
-    const viewport = getViewport();
-    void setViewport({ ...viewport, y: (CARD.height - (getNode(found.id)?.position.y ?? 0)) * viewport.zoom });
-  }
-
+function Zoom({ fit }: { fit: CanvasCommand }): ReactNode {
+  const { zoomIn, zoomOut } = useReactFlow();
+  const zoom = useViewportStore(({ transform }) => percent(transform[2]));
   return (
-    <>
-      <input
-        type="search"
-        list="node-names"
-        className="canvas-search"
-        aria-label="Find a node"
-        placeholder={`Find among ${nodes.length} nodes`}
-        onChange={({ target }) => reveal(nodes.find((node) => searchName(node) === target.value))}
-        onKeyDown={({ key, currentTarget }) =>
-          key === 'Enter' &&
-          reveal(nodes.find((node) => searchName(node).toLowerCase().includes(currentTarget.value.toLowerCase())))
-        }
-      />
-      <datalist id="node-names">
-        {nodes.map((node) => (
-          <option key={node.id}>{searchName(node)}</option>
-        ))}
-      </datalist>
-    </>
+    <div className="canvas-zoom">
+      <IconButton small icon={Minus} label={t('Zoom out')} onClick={() => zoomOut()} />
+      <button type="button" title={fit.title} onClick={fit.run}>
+        {zoom}
+      </button>
+      <IconButton small icon={Plus} label={t('Zoom in')} onClick={() => zoomIn()} />
+    </div>
   );
 }
 
 interface ToolbarProps {
-  variant: VariantView | undefined;
+  facts: CanvasFacts;
   previous: StepView | undefined;
-  isEditable: boolean;
-  onFit: () => void;
+  found: NodeView[];
 }
 
-export function CanvasToolbar({ variant, previous, isEditable, onFit }: ToolbarProps): ReactNode {
-  const { zoomIn, zoomOut } = useReactFlow();
-  const zoom = useViewportStore(({ transform }) => transform[2]);
+export function CanvasToolbar({ facts, previous, found }: ToolbarProps): ReactNode {
   const side = useView((view) => view.side);
   const showsInspector = useView((view) => view.showsInspector);
+  const commands = useGraphCommands(facts);
+  const named = (...ids: string[]): CanvasCommand[] => commands.filter(({ id }) => ids.includes(id));
+  const { scene } = facts;
+  const hint =
+    scene.boxes.size > 1
+      ? t('Drop a card on the main loop to fold it, or on another to merge')
+      : scene.frames.length > 0 && t('Open a group to see its cards');
 
   return (
     <div className="bar canvas-toolbar">
       {previous && (
-        <Segments label="Side" options={SIDES} value={side} onChange={(chosen) => useView.setState({ side: chosen })} />
+        <Segments
+          label={t('Side')}
+          options={SIDES}
+          value={side}
+          onChange={(chosen) => useView.setState({ side: chosen })}
+        />
       )}
       <span className="secondary clip grow">
-        {previous && (
-          <>
-            {side === 'after' ? 'Compared with' : 'Showing'} <b>{previous.title}</b>
-          </>
-        )}
+        <span className="roomy-only">
+          {previous ? (
+            <>
+              {side === 'after' ? t('Compared with') : t('Showing')} <b>{previous.title}</b>
+            </>
+          ) : (
+            hint
+          )}
+        </span>
       </span>
-      {!isEditable && (
-        <Button look="link" onClick={() => selectStep(null)}>
-          Go to the newest
-        </Button>
-      )}
-      {variant && variant.nodes.length > CATALOGUE_SIZE ? (
-        <FindNode nodes={variant.nodes} />
-      ) : (
-        isEditable && <span className="secondary wide-only">Drop a card on another card to merge them</span>
-      )}
-      <div className="canvas-zoom">
-        <IconButton small icon={Minus} label="Zoom out" onClick={() => zoomOut()} />
-        <button type="button" title="Fit to the window" onClick={onFit}>
-          {percent(zoom)}
-        </button>
-        <IconButton small icon={Plus} label="Zoom in" onClick={() => zoomIn()} />
-      </div>
+      <NodeSearch found={found} />
+      <FilterOptions variant={scene.variant} />
+      <ViewOptions grouping={scene.grouping} groupCommands={named('expand', 'collapse')} />
+      <Zoom fit={named('fit')[0]!} />
+      <Menu items={asItems(commands)}>
+        <IconButton icon={Ellipsis} label={t('More canvas actions')} />
+      </Menu>
       <IconButton
         icon={PanelRight}
-        label={showsInspector ? 'Hide the inspector' : 'Show the inspector'}
+        label={showsInspector ? t('Hide the inspector') : t('Show the inspector')}
         onClick={() => useView.setState({ showsInspector: !showsInspector })}
       />
     </div>

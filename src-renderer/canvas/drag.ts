@@ -1,53 +1,103 @@
+import type { PointerEvent } from 'react';
 import { create } from 'zustand';
-import type { ChangeRequest, NodeView } from '../../src-main/api/contract';
-import { addChange } from '../state/plan-actions';
-import { attempt, openDialog } from '../state/view';
+import type { DropPreview, NodeView } from '../../src-main/api/contract';
+import { selectNodes, useView } from '../state/view';
+import { ruleOn, type Ruling } from './drop-rules';
+import { boxBetween, overlap, type Box, type Point } from './geometry';
+import { carryOut, moveCards } from './node-actions';
+import { trackPointer } from './pointer-track';
+import type { Scene } from './scene';
 
 interface Drag {
-  node: NodeView | null;
-  /** The `data-drop` under the pointer: `fold`, `as-tool`, or `merge:` and an agent. */
+  /** The first is the one under the pointer. */
+  nodes: NodeView[];
+  /** Where on that card it was picked up. */
+  grip: Point;
+  /** The `data-drop` under the pointer: `fold`, `as-tool`, or the id of a node or a collapsed group. */
   target: string | null;
-  x: number;
-  y: number;
+  ruling: Ruling | null;
+  preview: DropPreview | null;
 }
+
+const AT_REST: Drag = { nodes: [], grip: { x: 0, y: 0 }, target: null, ruling: null, preview: null };
 
 /** The graph stays still during a drag: a copy of the card follows the pointer, and only the target redraws. */
-export const useDrag = create<Drag>(() => ({ node: null, target: null, x: 0, y: 0 }));
+export const useDrag = create<Drag>(() => AT_REST);
+/** Apart from the rest, which every card watches. */
+export const usePointer = create<Point & { marquee: Box | null }>(() => ({ x: 0, y: 0, marquee: null }));
 
-const MERGE = 'merge:';
+/** Read afresh at each move, since the graph can scroll or change during a drag. */
+export type Stage = () => { scene: Scene; isEditable: boolean; toCanvas: (pointer: Point) => Point };
 
-export function mergeTarget(agentId: string): string {
-  return MERGE + agentId;
+function dragCards(start: Point, node: NodeView, stage: Stage): void {
+  const { scene, toCanvas } = stage();
+  const selected = useView.getState().nodeIds;
+  const others = selected.includes(node.id)
+    ? selected.filter((id) => id !== node.id && id !== 'main' && scene.boxes.has(id))
+    : [];
+  const nodes = [node, ...others.map((id) => scene.nodes.get(id)!)];
+  const [from, box] = [toCanvas(start), scene.boxes.get(node.id)!];
+  const grip = { x: from.x - box.x, y: from.y - box.y };
+
+  function move(pointer: Point): Element | null {
+    const element = document.elementFromPoint(pointer.x, pointer.y);
+    const name = element?.closest<HTMLElement>('[data-drop]')?.dataset.drop;
+    const target = name && name !== node.id ? name : null;
+    usePointer.setState(pointer);
+    const drag = useDrag.getState();
+    if (drag.nodes === nodes && drag.target === target) return element;
+    const aim = target === 'fold' || target === 'as-tool' ? target : stage().scene.nodes.get(target ?? '');
+    useDrag.setState({
+      nodes,
+      grip,
+      target,
+      preview: null,
+      ruling: aim ? ruleOn(nodes, aim, stage().isEditable) : null,
+    });
+    return element;
+  }
+
+  function end(pointer: Point | null): void {
+    const isOnCanvas = pointer && move(pointer)?.closest('.canvas-pane');
+    const { ruling, target } = useDrag.getState();
+    useDrag.setState(AT_REST);
+    if (!isOnCanvas) return;
+    const to = stage().toCanvas(pointer);
+    if (ruling) carryOut(ruling, nodes);
+    else if (!target) moveCards(stage().scene, nodes, { x: to.x - from.x, y: to.y - from.y });
+  }
+
+  trackPointer(start, { move, end });
 }
 
-export function changeFor(node: NodeView | null, target: string | null): ChangeRequest | null {
-  if (!node?.agentId || !target) return null;
-  if (target === 'fold' || target === 'as-tool') return { kind: target, agent: node.agentId };
-  return { kind: 'merge', agents: [target.slice(MERGE.length), node.agentId] };
+function dragMarquee(start: Point, stage: Stage): void {
+  const from = stage().toCanvas(start);
+  trackPointer(start, {
+    move: (pointer) => usePointer.setState({ marquee: boxBetween(start, pointer) }),
+    end(pointer) {
+      usePointer.setState({ marquee: null });
+      if (!pointer) return;
+      const area = boxBetween(from, stage().toCanvas(pointer));
+      const within = [...stage().scene.boxes].filter(([id, box]) => id !== 'main' && overlap(area, box));
+      selectNodes([...new Set([...useView.getState().nodeIds, ...within.map(([id]) => id)])]);
+    },
+  });
 }
 
-export function moveDrag(event: MouseEvent | TouchEvent): void {
-  const { node } = useDrag.getState();
-  if (!node?.agentId) return;
-  const { clientX: x, clientY: y } = 'touches' in event ? event.changedTouches[0]! : event;
-  const target = document.elementFromPoint(x, y)?.closest<HTMLElement>('[data-drop]')?.dataset.drop ?? null;
-  useDrag.setState({ x, y, target: target === mergeTarget(node.agentId) ? null : target });
+/** The id of the node or group that holds an element. */
+export function idAt(element: EventTarget | null): string {
+  return (element as Element | null)?.closest<HTMLElement>('.react-flow__node')?.dataset.id ?? '';
 }
 
-export function startDrag(event: MouseEvent | TouchEvent, node: NodeView): void {
-  useDrag.setState({ node });
-  moveDrag(event);
-}
-
-export function cancelDrag(): void {
-  useDrag.setState({ node: null, target: null });
-}
-
-export function drop(event: MouseEvent | TouchEvent): void {
-  moveDrag(event);
-  const { node, target } = useDrag.getState();
-  const change = changeFor(node, target);
-  cancelDrag();
-  if (node && change?.kind === 'as-tool') openDialog({ ...change, name: node.name });
-  else if (change) void attempt(() => addChange(change));
+/** A press on a card picks it up, and with Shift on empty canvas it draws a selection. Any other pans. */
+export function press(event: PointerEvent, stage: Stage): void {
+  if (event.button !== 0 || !(event.target as Element).closest('.react-flow__pane')) return;
+  const start = { x: event.clientX, y: event.clientY };
+  const node = stage().scene.nodes.get(idAt(event.target));
+  if (node && node.kind !== 'main') dragCards(start, node, stage);
+  else if (event.shiftKey && !node) {
+    // This holds back the mouse events by which the pane would pan.
+    event.preventDefault();
+    dragMarquee(start, stage);
+  }
 }

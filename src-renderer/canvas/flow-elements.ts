@@ -1,53 +1,73 @@
-import type { VariantView } from '../../src-main/api/contract';
-import { count } from '../ui/format';
-import { KINDS } from '../ui/kinds';
-import type { FlowEdge, FlowNode } from './flow-types';
-import type { Layout } from './layout';
-import { routeEdges } from './routes';
+import { Position } from '@xyflow/react';
+import type { NodeView } from '../../src-main/api/contract';
+import type { NodeKind } from '../../src-main/core/graph/types';
+import { teamName } from '../ui/format';
+import { t } from '../ui/i18n';
+import type { CardNode, FlowNode, FrameNode } from './flow-types';
+import type { Box } from './geometry';
+import type { Frame } from './layout';
+import { hottest, type Heat } from './measures';
+import { nodeLabel } from './node-words';
+import type { Scene } from './scene';
 
-/** With more edges than this, those that were only declared appear when one of their ends is selected. */
-export const MOST_EDGES = 32;
-const THINNEST = 1.5;
-const THICKEST = 5.5;
+const GROUPED_KINDS: NodeKind[] = ['agent', 'skill', 'command'];
 
-export function toFlowNodes(variant: VariantView, { boxes }: Layout, isEditable: boolean): FlowNode[] {
-  return variant.nodes.map((node) => {
-    const { x, y, width, height } = boxes.get(node.id)!;
-    return {
-      id: node.id,
-      type: 'card',
-      position: { x, y },
-      width,
-      height,
-      measured: { width, height },
-      draggable: isEditable && node.kind === 'agent',
-      ariaLabel: node.kind === 'main' ? KINDS.main.word : `${KINDS[node.kind].word} ${node.name}`,
-      data: { node, variant },
-    };
-  });
+/** Edges bring their own routes, but React Flow draws none without a handle at each end. */
+const HANDLES: FlowNode['handles'] = [
+  { type: 'target', position: Position.Top, x: 0, y: 0 },
+  { type: 'source', position: Position.Bottom, x: 0, y: 0 },
+];
+
+function placed({
+  x,
+  y,
+  width,
+  height,
+}: Box): Pick<FlowNode, 'position' | 'width' | 'height' | 'measured' | 'handles'> {
+  return { position: { x, y }, width, height, measured: { width, height }, handles: HANDLES };
 }
 
-export function toFlowEdges({ edges }: VariantView, layout: Layout, selectedIds: string[]): FlowEdge[] {
-  const isSelected = (id: string): boolean => id !== 'main' && selectedIds.includes(id);
-  const shown = edges.filter(({ from, to, kind, calls, isNew }) => {
-    if (from === to || !layout.boxes.has(from) || !layout.boxes.has(to)) return false;
-    return calls || isNew || isSelected(from) || isSelected(to) || (edges.length <= MOST_EDGES && kind !== 'mentions');
-  });
-  const routes = routeEdges(shown, layout);
-  const mostCalls = Math.max(1, ...shown.map((edge) => edge.calls ?? 0));
+function frameTitle({ grouping }: Scene, { name }: Frame): string {
+  if (name !== null) return grouping === 'owner' ? teamName(name) : name;
+  return grouping === 'plugin' ? t('No plugin') : grouping === 'owner' ? t('No owner') : t('Top folder');
+}
 
-  return shown.map((edge, index) => ({
-    id: `${edge.from} ${edge.kind} ${edge.to}`,
-    type: 'link',
-    source: edge.from,
-    target: edge.to,
-    data: {
-      edge,
-      route: routes[index]!,
-      width: THINNEST + ((THICKEST - THINNEST) * (edge.calls ?? 0)) / mostCalls,
-      label:
-        (edge.toolsGained[0] && `New: ${edge.toolsGained[0]}`) ||
-        (edge.calls && (edge.from === 'main' || isSelected(edge.from)) ? count(edge.calls, 'call') : null),
-    },
-  }));
+export function toFlowNodes(scene: Scene, heats: Map<string, Heat>, matches: Set<string> | undefined): FlowNode[] {
+  const { source, stale, context, nodes: all } = scene.variant;
+  const frames = scene.frames.map((frame): FrameNode => {
+    const members = frame.memberIds.map((id) => scene.nodes.get(id)!);
+    const count = (isCounted: (node: NodeView) => boolean): number => members.filter(isCounted).length;
+    return {
+      id: frame.id,
+      type: 'frame',
+      ...placed(frame.box),
+      focusable: false,
+      domAttributes: { 'aria-roledescription': undefined },
+      data: {
+        title: frameTitle(scene, frame),
+        isOpen: frame.isOpen,
+        counts: GROUPED_KINDS.map((kind): [NodeKind, number] => [kind, count((node) => node.kind === kind)]).filter(
+          ([, amount]) => amount > 0,
+        ),
+        traced: members.flatMap(({ tracedAs }) => tracedAs ?? []),
+        hasNew: members.some(({ isNew }) => isNew),
+        stale,
+        heat: frame.isOpen ? undefined : hottest(members.map(({ id }) => heats.get(id))),
+        matches: matches && count(({ id }) => matches.has(id)),
+      },
+    };
+  });
+  const cards = [...scene.boxes].map(([id, box]): CardNode => {
+    const node = scene.nodes.get(id)!;
+    const main = id === 'main' ? { context, skills: all.filter(({ kind }) => kind === 'skill').length } : undefined;
+    return {
+      id,
+      type: 'card',
+      ...placed(box),
+      className: main ? undefined : 'nopan',
+      ariaLabel: nodeLabel(node),
+      data: { node, source, stale, main, heat: heats.get(id), isMatch: main ? undefined : matches?.has(id) },
+    };
+  });
+  return [...frames, ...cards];
 }

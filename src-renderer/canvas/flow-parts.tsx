@@ -1,66 +1,145 @@
-import { EdgeLabelRenderer, Handle, Position, type EdgeProps, type NodeProps } from '@xyflow/react';
-import { memo, type ReactNode } from 'react';
+import { EdgeLabelRenderer, type EdgeProps, type NodeProps } from '@xyflow/react';
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import { createContext, memo, use, type ReactNode } from 'react';
 import { useView } from '../state/view';
 import { useWorkspace } from '../state/workspace';
-import { mergeTarget, useDrag } from './drag';
-import type { FlowEdge, FlowNode } from './flow-types';
+import { Badge } from '../ui/badge';
+import { t } from '../ui/i18n';
+import { bringIntoView, setOpen } from './canvas-state';
+import { useDrag } from './drag';
+import type { CardNode, Detail, FlowEdge, FrameNode } from './flow-types';
+import { useLitNodes } from './lit-nodes';
 import { MainCard } from './main-card';
-import { NodeCard } from './node-card';
+import { BriefCard, HeatBar, heatAttributes, NodeCard } from './node-card';
+import { kindCounts, ORIGINS } from './node-words';
 
-function GraphNode({ id, data: { node, variant } }: NodeProps<FlowNode>): ReactNode {
-  const dropName =
-    node.kind === 'main' ? 'fold' : node.kind === 'agent' && node.agentId ? mergeTarget(node.agentId) : undefined;
-  const isGhost = useDrag((drag) => drag.node?.id === id);
-  const isTarget = useDrag((drag) => drag.target === dropName);
+export const DetailContext = createContext<Detail>('full');
+
+function useIsLit(traced: (string | null)[]): boolean {
+  const holdsOne = (nodes: string[] | undefined): boolean => nodes?.some((id) => traced.includes(id)) ?? false;
+  const isRunning = useWorkspace(({ progress }) => holdsOne(progress?.active));
+  return useLitNodes(({ nodes }) => holdsOne(nodes)) || isRunning;
+}
+
+function Card({ id, data }: NodeProps<CardNode>): ReactNode {
+  const { node, heat, main } = data;
+  const dropName = main ? 'fold' : id;
+  const detail = use(DetailContext);
+  const isGhost = useDrag(({ nodes, target }) => target !== id && nodes.some((dragged) => dragged.id === id));
+  const aim = useDrag(({ target, ruling }) => (target !== dropName ? undefined : ruling?.change ? 'fits' : 'refused'));
   const isSelected = useView((view) => view.nodeIds.includes(id));
-  const isActive = useWorkspace(({ progress }) => progress?.active.includes(id));
-  const Card = node.kind === 'main' ? MainCard : NodeCard;
+  const isLit = useIsLit([node.tracedAs]);
 
   return (
     <div
       className={`node card node-${node.kind}`}
       data-drop={dropName}
-      data-target={isTarget}
+      data-target={aim}
       data-selected={isSelected}
-      data-active={isActive}
       data-new={node.isNew}
       data-ghost={isGhost}
+      data-match={data.isMatch}
+      data-locked={ORIGINS[node.origin].lock !== null}
+      {...(!isGhost && heatAttributes(heat, data.stale))}
     >
-      <Handle type="target" position={Position.Top} isConnectable={false} />
+      {isLit && <span className="node-lit">{t('At work')}</span>}
       {isGhost ? (
         <>
           <b className="clip">{node.name}</b>
-          <small>Esc to put it back</small>
+          <small>{t('Esc to put it back')}</small>
         </>
+      ) : main ? (
+        <MainCard {...data} {...main} />
+      ) : detail === 'full' ? (
+        <NodeCard {...data} />
       ) : (
-        <Card node={node} variant={variant} />
+        <BriefCard {...data} detail={detail} />
       )}
-      <Handle type="source" position={Position.Bottom} isConnectable={false} />
     </div>
   );
 }
 
-function GraphEdge({ data }: EdgeProps<FlowEdge>): ReactNode {
-  if (!data) return null;
-  const { edge, route, width, label } = data;
+function GroupFrame({
+  id,
+  data: { title, isOpen, counts, traced, hasNew, stale, heat, matches },
+}: NodeProps<FrameNode>): ReactNode {
+  const isLit = useIsLit(isOpen ? [] : traced);
+  const isAimedAt = useDrag(({ target }) => target === id);
+  const Chevron = isOpen ? ChevronDown : ChevronRight;
+  function toggle(): void {
+    setOpen([id], !isOpen);
+    bringIntoView(id);
+  }
   return (
-    <>
-      <path className="link" d={route.path} strokeWidth={width} data-new={edge.isNew} data-declared={!edge.calls} />
-      {label && (
-        <EdgeLabelRenderer>
-          <span
-            className="link-label caption clip"
-            title={label}
-            data-new={edge.isNew}
-            style={{ left: route.label.x, top: route.label.y }}
-          >
-            {label}
-          </span>
-        </EdgeLabelRenderer>
-      )}
-    </>
+    <div
+      className="frame"
+      data-open={isOpen}
+      data-drop={isOpen ? undefined : id}
+      data-target={isAimedAt ? 'fits' : undefined}
+      data-new={hasNew}
+      data-match={isOpen || matches === undefined ? undefined : matches > 0}
+      {...heatAttributes(heat, stale)}
+    >
+      {isLit && <span className="node-lit">{t('At work')}</span>}
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        aria-label={t('Group {{title}}', { title })}
+        title={title}
+        onClick={toggle}
+      >
+        <strong className="row">
+          <Chevron />
+          <span>{title}</span>
+        </strong>
+        <span className="row frame-counts">
+          <span className="clip">{kindCounts(isOpen || !(heat || matches) ? counts : counts.slice(0, 1))}</span>
+          {matches ? (
+            <Badge tone="accent">{t('{{count}} found', { count: matches })}</Badge>
+          ) : (
+            heat && <b className="push nowrap">{heat.text}</b>
+          )}
+        </span>
+      </button>
+      <HeatBar heat={heat} />
+    </div>
   );
 }
 
-export const NODE_TYPES = { card: memo(GraphNode) };
-export const EDGE_TYPES = { link: memo(GraphEdge) };
+function Line({ data }: EdgeProps<FlowEdge>): ReactNode {
+  const detail = use(DetailContext);
+  const { link, onOpen } = data!;
+  const { route, label, look, isNew } = link;
+  return (
+    <g className="link" data-look={look} data-new={isNew}>
+      <path d={route.path} strokeWidth={link.width} />
+      {route.tip && look !== 'shared' && <path className="link-tip" d={route.tip} />}
+      {label && detail === 'full' && (
+        <EdgeLabelRenderer>
+          <button
+            type="button"
+            tabIndex={-1}
+            className="link-label caption clip nopan"
+            title={link.hint}
+            data-new={isNew}
+            style={{ left: route.label.x, top: route.label.y }}
+            onClick={(event) => {
+              event.stopPropagation();
+              onOpen(link);
+            }}
+          >
+            {label}
+          </button>
+        </EdgeLabelRenderer>
+      )}
+    </g>
+  );
+}
+
+/** A running eval sends the whole variant again each second, with few of its nodes altered. */
+function isSame(earlier: { data?: unknown }, later: { data?: unknown }): boolean {
+  return earlier.data === later.data || JSON.stringify(earlier.data) === JSON.stringify(later.data);
+}
+
+export const NODE_TYPES = { card: memo(Card, isSame), frame: memo(GroupFrame, isSame) };
+export const EDGE_TYPES = { link: memo(Line) };

@@ -1,109 +1,181 @@
-import type { EdgeView, NodeView } from '../../src-main/api/contract';
-import type { NodeKind } from '../../src-main/core/graph/types';
+import type { Place } from '../../src-main/api/contract';
+import { boundsOf, type Box, type Point, type Size } from './geometry';
 
-export interface Size {
-  width: number;
-  height: number;
+export type Grouping = 'none' | 'plugin' | 'folder' | 'owner';
+
+/** A place, and the node in it unless a change has emptied it. */
+export interface Slot {
+  place: Place;
+  nodeId: string | null;
 }
 
-export interface Box extends Size {
-  x: number;
-  y: number;
-  row: number;
+export interface Frame {
+  id: string;
+  /** Null gathers the nodes that have no plugin, folder or owner. */
+  name: string | null;
+  isOpen: boolean;
+  memberIds: string[];
+  box: Box;
 }
 
-export interface Layout extends Size {
+export interface Layout {
+  /** Of the cards that are drawn. */
   boxes: Map<string, Box>;
+  frames: Frame[];
+  /** By node id, for those in a group. */
+  frameOf: Map<string, Frame>;
+  /** What stands side by side before any card is moved, from the top down. */
   rows: Box[][];
+  bounds: Box;
 }
 
-type LaidNode = Pick<NodeView, 'id' | 'kind' | 'name' | 'plugin'>;
-type Link = Pick<EdgeView, 'from' | 'to' | 'kind'>;
+export interface LayoutOptions {
+  grouping: Grouping;
+  /** How many cards the window shows side by side. */
+  columns: number;
+  isOpen: (frameId: string) => boolean;
+  /** By place, and in a group from its corner. */
+  moved: Record<string, Point | undefined>;
+  /** Replaces the order of rows, where there are no groups. */
+  rankOf?: (slot: Slot) => number;
+}
 
-export const CARD: Size = { width: 164, height: 172 };
-const SIZES: Record<NodeKind, Size> = {
-  main: { width: 540, height: 246 },
-  agent: CARD,
-  skill: CARD,
-  command: CARD,
-  server: { width: 280, height: 116 },
-};
+export const CARD: Size = { width: 164, height: 192 };
+const MAIN: Size = { width: 540, height: 246 };
+const SERVER: Size = { width: 300, height: 120 };
+export const TILE: Size = { width: 200, height: 76 };
+export const FRAME_HEAD = 40;
 export const GAP = 12;
 const RANK_GAP = 88;
-const WRAP_GAP = 36;
-export const MARGIN = 16;
-/** Above this many nodes the graph is a catalogue: grouped by kind and plugin, and scrolled rather than shrunk. */
+const WRAP_GAP = 32;
+/** Above this many nodes the graph is a catalogue: ordered by kind, and scrolled rather than shrunk. */
 export const CATALOGUE_SIZE = 24;
-const COMFORTABLE_ZOOM = 0.75;
-const SMALLEST_FIRST_ZOOM = 0.55;
-const KIND_ORDER: NodeKind[] = ['main', 'agent', 'skill', 'command', 'server'];
+const KIND_ORDER = ['main', 'agent', 'skill', 'command', 'server'];
+const { compare } = new Intl.Collator('en', { numeric: true });
 
-/** How many calls away from the main loop each node is. */
-function depthsOf(links: Link[]): Map<string, number> {
-  const depths = new Map([['main', 0]]);
-  // A map's iterator also visits the entries added on the way, which makes this a breadth-first search.
-  for (const [id, depth] of depths) {
-    for (const link of links) {
-      if (link.from === id && link.kind !== 'mentions' && !depths.has(link.to)) depths.set(link.to, depth + 1);
-    }
-  }
-  return depths;
+function inOrder({ place: left }: Slot, { place: right }: Slot): number {
+  return left.since - right.since || compare(left.name, right.name) || compare(left.id, right.id);
 }
 
-/** Sorting by name keeps a folded subagent in its place, as a skill. */
-function rankNodes(nodes: LaidNode[], links: Link[]): LaidNode[][] {
-  const depths = nodes.length > CATALOGUE_SIZE ? undefined : depthsOf(links);
-  const rankOf = ({ id, kind }: LaidNode): number => {
-    if (!depths) return KIND_ORDER.indexOf(kind);
-    return kind === 'server' ? nodes.length : (depths.get(id) ?? 1);
-  };
-  const { compare } = new Intl.Collator('en', { numeric: true });
-  const ranks: LaidNode[][] = [];
-  for (const node of nodes.toSorted(
-    (left, right) => compare(left.plugin ?? '', right.plugin ?? '') || compare(left.name, right.name),
-  )) {
-    (ranks[rankOf(node)] ??= []).push(node);
-  }
-  return ranks.filter(Boolean);
-}
-
-/** Centres every row on x = 0, and wraps a rank that is wider than `maxWidth` into rows of like length. */
-function place(ranks: LaidNode[][], maxWidth: number): Layout {
-  const layout: Layout = { boxes: new Map(), rows: [], width: 0, height: -RANK_GAP };
-  for (const rank of ranks) {
-    const size = SIZES[rank[0]!.kind];
-    const pitch = size.width + GAP;
-    const rowCount = Math.ceil(rank.length / Math.max(1, Math.floor((maxWidth + GAP) / pitch)));
-    const perRow = Math.ceil(rank.length / rowCount);
-    for (let first = 0; first < rank.length; first += perRow) {
-      const members = rank.slice(first, first + perRow);
-      const width = members.length * pitch - GAP;
-      const y = layout.height + (first === 0 ? RANK_GAP : WRAP_GAP);
-      const row = members.map((_, column) => ({ ...size, x: column * pitch - width / 2, y, row: layout.rows.length }));
-      members.forEach((node, column) => layout.boxes.set(node.id, row[column]!));
-      layout.rows.push(row);
-      layout.width = Math.max(layout.width, width);
-      layout.height = y + size.height;
-    }
-  }
-  return layout;
-}
-
-/** Fits the width, and the height too unless that would make the cards unreadable. */
-export function firstZoom(layout: Size, pane: Size): number {
-  const toFitHeight = (pane.height - 2 * MARGIN) / layout.height;
-  return Math.min(
-    1,
-    (pane.width - 2 * MARGIN) / layout.width,
-    toFitHeight < 0.5 ? COMFORTABLE_ZOOM : Math.max(SMALLEST_FIRST_ZOOM, toFitHeight),
+function chunks<Item>(items: Item[], length: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / length) }, (_, row) =>
+    items.slice(row * length, (row + 1) * length),
   );
 }
 
-/** Ranks from the main loop down to the servers. A rank stays on one row while that row can be read. */
-export function layOut(nodes: LaidNode[], links: Link[], pane: Size): Layout {
-  const ranks = rankNodes(nodes, links);
-  const unwrapped = place(ranks, Number.MAX_SAFE_INTEGER);
-  return firstZoom(unwrapped, pane) >= SMALLEST_FIRST_ZOOM
-    ? unwrapped
-    : place(ranks, (pane.width - 2 * MARGIN) / COMFORTABLE_ZOOM);
+/** Rows of like length, none longer than `most`. */
+function evenRowLength(total: number, most: number): number {
+  return Math.ceil(total / Math.ceil(total / most));
+}
+
+function gather<Key>(slots: Slot[], keyOf: (slot: Slot) => Key): [Key, Slot[]][] {
+  const groups = new Map<Key, Slot[]>();
+  for (const slot of slots) (groups.get(keyOf(slot)) ?? groups.set(keyOf(slot), []).get(keyOf(slot))!).push(slot);
+  return [...groups];
+}
+
+/** Lays rows down from the top, centred on x = 0. */
+class Sheet {
+  readonly layout: Omit<Layout, 'bounds'> = { boxes: new Map(), frames: [], frameOf: new Map(), rows: [] };
+  private readonly options: LayoutOptions;
+  private bottom = -RANK_GAP;
+
+  constructor(options: LayoutOptions) {
+    this.options = options;
+  }
+
+  addRank(slots: Slot[]): void {
+    if (slots.length === 0) return;
+    const { kind } = slots[0]!.place;
+    const size = kind === 'main' ? MAIN : kind === 'server' ? SERVER : CARD;
+    const pitch = size.width + GAP;
+    // Only the first nodes shape the rows, so that one which a change adds moves none of them.
+    const settled = slots.filter(({ place }) => place.since === 0).length || slots.length;
+    const across = Math.max(
+      Math.floor((this.options.columns * (CARD.width + GAP)) / pitch),
+      Math.ceil(Math.sqrt(settled)),
+    );
+    const length = settled > across ? evenRowLength(settled, across) : across;
+    chunks(slots.toSorted(inOrder), length).forEach((members, row) => {
+      const centred = settled > row * length ? Math.min(length, settled - row * length) : members.length;
+      const [left, y] = [-(centred * pitch - GAP) / 2, this.bottom + (row === 0 ? RANK_GAP : WRAP_GAP)];
+      this.addRow(members.map((slot, column) => this.put(slot, { ...size, x: left + column * pitch, y })));
+    });
+  }
+
+  /** Each row keeps its groups, so opening one moves only those to its right and below. */
+  addGroups(slots: Slot[], grouping: Exclude<Grouping, 'none'>): void {
+    const groups = gather(slots, ({ place }) => place[grouping]).sort(
+      ([left], [right]) => Number(left === null) - Number(right === null) || compare(left ?? '', right ?? ''),
+    );
+    const isFew = slots.length <= CATALOGUE_SIZE;
+    const across = Math.min(groups.length, this.options.columns - (isFew ? 0 : 1));
+    chunks(groups, Math.max(1, across)).forEach((row, index) => {
+      const y = this.bottom + (index === 0 ? RANK_GAP : GAP);
+      const widths = row.map(([, members]) => frameSize(members.length).width + GAP);
+      let x = -((isFew ? widths.reduce((sum, width) => sum + width) : across * (TILE.width + GAP)) - GAP) / 2;
+      const boxes = row.map(([name, members]) => {
+        const box = this.addFrame(`${grouping}:${name ?? ''}`, name, members, { x, y });
+        x += box.width + GAP;
+        return box;
+      });
+      this.addRow(boxes);
+    });
+  }
+
+  private addFrame(id: string, name: string | null, slots: Slot[], corner: Point): Box {
+    const memberIds = slots.flatMap(({ nodeId }) => nodeId ?? []);
+    const isOpen = memberIds.length > 0 && this.options.isOpen(id);
+    const { columns, ...size } = frameSize(slots.length);
+    const frame = { id, name, isOpen, memberIds, box: { ...corner, ...(isOpen ? size : TILE) } };
+    if (memberIds.length > 0) this.layout.frames.push(frame);
+    for (const member of memberIds) this.layout.frameOf.set(member, frame);
+    const byKind = (left: Slot, right: Slot): number =>
+      left.place.since - right.place.since ||
+      KIND_ORDER.indexOf(left.place.kind) - KIND_ORDER.indexOf(right.place.kind) ||
+      inOrder(left, right);
+    (isOpen ? slots.toSorted(byKind) : []).forEach((slot, index) => {
+      const x = corner.x + GAP + (index % columns) * (CARD.width + GAP);
+      const y = corner.y + FRAME_HEAD + Math.floor(index / columns) * (CARD.height + GAP);
+      this.put(slot, { ...CARD, x, y }, corner);
+    });
+    return frame.box;
+  }
+
+  private put({ place, nodeId }: Slot, home: Box, corner: Point = { x: 0, y: 0 }): Box {
+    const moved = this.options.moved[place.id];
+    if (nodeId) this.layout.boxes.set(nodeId, moved ? { ...home, x: corner.x + moved.x, y: corner.y + moved.y } : home);
+    return home;
+  }
+
+  private addRow(boxes: Box[]): void {
+    this.layout.rows.push(boxes);
+    const { y, height } = boundsOf(boxes);
+    this.bottom = y + height;
+  }
+}
+
+function frameSize(slots: number): Size & { columns: number } {
+  const columns = evenRowLength(slots, Math.max(4, Math.ceil(Math.sqrt(slots))));
+  return {
+    columns,
+    width: Math.max(TILE.width, columns * (CARD.width + GAP) + GAP),
+    height: FRAME_HEAD + Math.ceil(slots / columns) * (CARD.height + GAP),
+  };
+}
+
+/** The main loop, then subagents, skills and commands, then the servers that they share. */
+export function layOut(slots: Slot[], options: LayoutOptions): Layout {
+  const sheet = new Sheet(options);
+  const ofKind = (kind: string): Slot[] => slots.filter(({ place }) => place.kind === kind);
+  const middle = slots.filter(({ place }) => place.kind !== 'main' && place.kind !== 'server');
+  const isCatalogue = slots.filter(({ place }) => place.since === 0).length > CATALOGUE_SIZE;
+  const rankOf = options.rankOf ?? (({ place }: Slot) => (isCatalogue ? KIND_ORDER.indexOf(place.kind) : place.depth));
+
+  sheet.addRank(ofKind('main'));
+  if (options.grouping !== 'none') sheet.addGroups(middle, options.grouping);
+  else for (const [, rank] of gather(middle, rankOf).sort(([left], [right]) => left - right)) sheet.addRank(rank);
+  sheet.addRank(ofKind('server'));
+  const { layout } = sheet;
+  return { ...layout, bounds: boundsOf([...layout.rows.flat(), ...layout.boxes.values()]) };
 }

@@ -1,35 +1,26 @@
-import type { ReactNode } from 'react';
-import type { NodeView, VariantView } from '../../src-main/api/contract';
-import { count, modelFamily, percent, teamName } from '../ui/format';
+import { Lock } from 'lucide-react';
+import type { CSSProperties, ReactNode } from 'react';
 import { KINDS } from '../ui/kinds';
+import type { CardData, Detail } from './flow-types';
+import { deltaOf, figureText, type Heat } from './measures';
 import { FigureOrigin, NodeFigures } from './node-figures';
+import { ORIGINS, remark, shortName, subtitle } from './node-words';
 
-function subtitle(node: NodeView): string {
-  const role = node.isTool ? 'As a tool' : node.kept ? 'Kept' : node.kind !== 'agent' && KINDS[node.kind].word;
-  if (node.kind === 'server' && node.tools?.length) return `${role} · ${count(node.tools.length, 'tool')}`;
-  return (
-    [role, node.model && modelFamily(node.model), node.owners.map(teamName)[0] ?? node.plugin]
-      .filter(Boolean)
-      .join(' · ') || KINDS[node.kind].word
-  );
+export function heatAttributes(
+  heat: Heat | undefined,
+  stale: boolean,
+): { 'data-heat'?: string; style?: CSSProperties } {
+  return heat ? { 'data-heat': stale ? 'muted' : heat.tone, style: { '--heat': heat.share } as CSSProperties } : {};
 }
 
-/** Marketplaces start names with their plugin's, which would leave no room for the part that differs. */
-function shortName({ name, plugin }: NodeView): string {
-  return plugin && name.startsWith(`${plugin}-`) ? `…${name.slice(plugin.length + 1)}` : name;
-}
-
-function Remark({ node }: { node: NodeView }): ReactNode {
-  if (!node.loads) return <small className="worse">Does not load</small>;
-  if (node.skippedInFailures > 0)
-    return <small className="worse clip">Skipped in {count(node.skippedInFailures, 'failure')}</small>;
-  if (node.comparedWith && node.delta) return <small className="clip">vs {node.comparedWith}</small>;
-  return node.share ? <small>Used in {percent(node.share)} of runs</small> : null;
+export function HeatBar({ heat }: { heat: Heat | undefined }): ReactNode {
+  return heat && <span className="heat-bar" />;
 }
 
 /** A subagent, skill, command or server. */
-export function NodeCard({ node, variant }: { node: NodeView; variant: VariantView }): ReactNode {
-  const { icon: Icon } = KINDS[node.kind];
+export function NodeCard({ node, heat, source, stale }: Omit<CardData, 'isMatch'>): ReactNode {
+  const Icon = ORIGINS[node.origin].lock ? Lock : KINDS[node.kind].icon;
+  const said = remark(node);
   return (
     <>
       <header className="node-head">
@@ -40,15 +31,38 @@ export function NodeCard({ node, variant }: { node: NodeView; variant: VariantVi
           </span>
         </strong>
         <small className="clip">{subtitle(node)}</small>
+        <HeatBar heat={heat} />
       </header>
       <div className="node-body">
         {!node.figures && node.description && <p className="node-description caption">{node.description}</p>}
-        <NodeFigures node={node} variant={variant} across={node.kind === 'server' || undefined} />
+        <NodeFigures node={node} source={source} stale={stale} across={node.kind === 'server' || undefined} />
         <footer>
-          <Remark node={node} />
-          <FigureOrigin node={node} variant={variant} />
+          {said && (
+            <small className={said.isBad ? 'clip worse' : 'clip'} title={said.text}>
+              {said.text}
+            </small>
+          )}
+          <FigureOrigin node={node} source={source} stale={stale} />
         </footer>
       </div>
     </>
+  );
+}
+
+/** From afar: the name and one figure in large type, and from further still a sign of its kind. */
+export function BriefCard({ node, heat, stale, detail }: CardData & { detail: Detail }): ReactNode {
+  const Icon = ORIGINS[node.origin].lock ? Lock : KINDS[node.kind].icon;
+  const delta = deltaOf(node, 'passRate');
+  const arrow = delta && delta.tone !== 'muted' ? delta.text[0] : '';
+  const figure = heat?.text ?? (node.figures && `${figureText(node, 'passRate')} ${arrow}`);
+  return (
+    <div className="node-brief" title={node.name}>
+      {detail === 'brief' && <strong>{shortName(node)}</strong>}
+      <p className="row" data-stale={stale}>
+        <Icon />
+        {detail === 'brief' ? figure : heat && heat.tone !== 'accent' && arrow}
+      </p>
+      <HeatBar heat={heat} />
+    </div>
   );
 }

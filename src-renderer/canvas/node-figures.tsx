@@ -1,65 +1,92 @@
 import './node-figures.css';
+import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { NodeView, VariantView } from '../../src-main/api/contract';
-import { count, dollars, duration, modelLabel, percent, sourceLabel } from '../ui/format';
+import type { NodeView } from '../../src-main/api/contract';
+import { showScreen } from '../state/view';
+import { Meter } from '../ui/controls';
+import { modelLabel, percent, sourceLabel } from '../ui/format';
+import { t } from '../ui/i18n';
+import { showRuns } from './canvas-state';
+import type { Provenance } from './flow-types';
+import { deltaOf, figureText, MEASURE_KEYS, MEASURES } from './measures';
+import { noFigures, runCount } from './node-words';
 
-const points = (share: number): string => count(Math.round(share * 100), 'pt');
-
-/** A difference under `least` would be printed as zero, or is within the clock's noise. */
-const MEASURES = [
-  { key: 'passRate', label: 'Pass', show: percent, showDelta: points, least: 0.005, good: 1 },
-  { key: 'latencyMs', label: 'p50', show: duration, showDelta: duration, least: 10, good: -1 },
-  { key: 'costUsd', label: 'Cost', show: dollars, showDelta: dollars, least: 0.0005, good: -1 },
-] as const;
-
-function Delta({
-  measure,
-  amount,
-}: {
-  measure: (typeof MEASURES)[number];
-  amount: number | null | undefined;
-}): ReactNode {
-  if (amount === null || amount === undefined) return <small />;
-  if (Math.abs(amount) < measure.least) return <small>same</small>;
-  return (
-    <small className={Math.sign(amount) === measure.good ? 'better' : 'worse'}>
-      {amount > 0 ? '↑' : '↓'} {measure.showDelta(Math.abs(amount))}
-    </small>
-  );
-}
-
-interface FiguresProps {
+interface FiguresProps extends Provenance {
   node: NodeView;
-  variant: VariantView;
   /** Side by side, for a wide card. */
   across?: boolean;
+  /** On the canvas the card is the tab stop, and its figures are reached in the inspector. */
+  isTabbable?: boolean;
 }
 
-export function NodeFigures({ node: { figures, delta }, variant, across }: FiguresProps): ReactNode {
-  if (!figures)
-    return (
-      <p className="figures-none secondary">{variant.source ? 'No run reached it' : 'No run has reached it yet'}</p>
-    );
+export function openTraffic(): void {
+  showScreen('traffic');
+}
+
+export function NodeFigures({ node, source, stale, across, isTabbable }: FiguresProps): ReactNode {
+  const figure = (text: string, title: string, open: () => void, className = ''): ReactNode => (
+    <button
+      type="button"
+      className={`figure ${className}`}
+      title={title}
+      tabIndex={isTabbable ? undefined : -1}
+      // With a modifier, the click adds the card to the selection.
+      onClick={(event) => {
+        if (event.shiftKey || event.ctrlKey || event.metaKey) return;
+        event.stopPropagation();
+        open();
+      }}
+    >
+      {text}
+    </button>
+  );
+  const showsTraffic = node.traffic !== null && node.kind !== 'main' && !(across && node.figures);
   return (
-    <div className={`figures ${variant.stale ? 'stale' : ''}`} data-across={across}>
-      {MEASURES.map((measure) => {
-        const value = figures[measure.key];
-        return (
-          <div key={measure.key}>
-            <span className="muted">{measure.label}</span> <b>{value === null ? 'unknown' : measure.show(value)}</b>{' '}
-            <Delta measure={measure} amount={delta?.[measure.key]} />
+    <>
+      <div className="figures" data-across={across}>
+        {showsTraffic && (
+          <div>
+            <span className="muted">{t('Traffic')}</span>{' '}
+            {figure(percent(node.traffic!), t('Open the imported traffic'), openTraffic)}{' '}
+            <Meter share={node.traffic!} />
           </div>
-        );
-      })}
-    </div>
+        )}
+        {(node.figures ? MEASURE_KEYS : []).map((measure) => {
+          const delta = deltaOf(node, measure);
+          return (
+            <div key={measure} data-stale={stale}>
+              <span className="muted">{MEASURES[measure].label}</span>{' '}
+              {figure(figureText(node, measure), t('Show the runs behind this figure'), () =>
+                showRuns(node.id, measure),
+              )}{' '}
+              {delta ? (
+                figure(
+                  delta.text,
+                  t('Show the earlier runs that it is compared with'),
+                  () => showRuns(node.id, measure, 'before'),
+                  `figure-delta ${delta.tone}`,
+                )
+              ) : (
+                <small />
+              )}
+            </div>
+          );
+        })}
+      </div>
+      {!node.figures && <p className="figures-none secondary">{noFigures({ source })}</p>}
+    </>
   );
 }
 
-export function FigureOrigin({ node, variant: { source, stale } }: FiguresProps): ReactNode {
+export function FigureOrigin({ node, source, stale }: FiguresProps): ReactNode {
   if (!node.figures || !source) return null;
   return (
-    <small className="figures-origin clip" title={`${count(node.figures.runs, 'run')} · ${sourceLabel(source)}`}>
-      {stale && 'Stale · '}
+    <small className="figures-origin clip" title={`${runCount(node.figures.runs)} · ${sourceLabel(source)}`}>
+      {stale && (
+        <b>
+          <History /> {t('Stale')} ·{' '}
+        </b>
+      )}
       {modelLabel(source)}
     </small>
   );

@@ -1,5 +1,6 @@
-import type { NodeOrigin, NodeView } from '../../src-main/api/contract';
-import { modelFamily, percent, teamName } from '../ui/format';
+import type { NodeOrigin, NodeView, VariantView } from '../../src-main/api/contract';
+import type { NodeKind } from '../../src-main/core/graph/types';
+import { modelFamily, percent, teamName, tokens } from '../ui/format';
 import { t } from '../ui/i18n';
 import { KINDS } from '../ui/kinds';
 
@@ -72,4 +73,27 @@ export function remark(node: NodeView): { text: string; isBad?: boolean } | null
 export function formerName(subagents: string[]): string {
   const values = { count: subagents.length, names: subagents.join(', ') };
   return t('subagents {{names}}', { ...values, defaultValue_one: 'subagent {{names}}' });
+}
+
+export function kindCounts(counts: [NodeKind, number][]): string {
+  const words = ([kind, count]: [NodeKind, number]): string =>
+    kind === 'agent'
+      ? t('{{count}} subagents', { count, defaultValue_one: '{{count}} subagent' })
+      : kind === 'skill'
+        ? t('{{count}} skills', { count, defaultValue_one: '{{count}} skill' })
+        : t('{{count}} commands', { count, defaultValue_one: '{{count}} command' });
+  return counts.map(words).join(', ');
+}
+
+export function runCount(count: number): string {
+  return t('{{count}} runs', { count, defaultValue_one: '{{count}} run' });
+}
+
+export function noFigures({ source }: Pick<VariantView, 'source'>): string {
+  return source ? t('No run reached it') : t('No run has reached it yet');
+}
+
+export function contextTotal({ system, tools, skills, complete }: VariantView['context']): string {
+  const amount = tokens(system + tools + skills);
+  return complete ? t('About {{amount}} tokens', { amount }) : t('At least {{amount}} tokens', { amount });
 }

@@ -12,7 +12,7 @@ function Contents({ shown, isEditable }: { shown: VariantView; isEditable: boole
   const nodeIds = useView((view) => view.nodeIds);
   const nodes = nodeIds.flatMap((id) => shown.nodes.find((node) => node.id === id) ?? []);
   if (nodes.length > 1) return <SeveralNodes nodes={nodes} isEditable={isEditable} />;
-  if (nodes[0]) return <NodeDetails node={nodes[0]} variant={shown} isEditable={isEditable} />;
+  if (nodes[0]) return <NodeDetails key={nodes[0].id} node={nodes[0]} variant={shown} isEditable={isEditable} />;
   return step.change ? <StepDetails key={step.id} step={step} /> : <LoadReport />;
 }
 

@@ -1,15 +1,25 @@
-import { Code, Download, Merge, Pencil, Pin, ShieldCheck, Wrench, X } from 'lucide-react';
+import { Crosshair, Lock, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { NodeView, VariantView } from '../../src-main/api/contract';
+import { reframe, useCanvas } from '../canvas/canvas-state';
+import { nodeActions } from '../canvas/node-actions';
 import { NodeFigures } from '../canvas/node-figures';
+import { formerName, nodeTitle, ORIGINS } from '../canvas/node-words';
 import { KEEP_REASONS } from '../changes/keep-dialog';
-import { addChange } from '../state/plan-actions';
-import { attempt, openDialog, selectNodes } from '../state/view';
+import { selectNodes } from '../state/view';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/controls';
-import { count, percent, sourceLabel } from '../ui/format';
+import { percent, sourceLabel } from '../ui/format';
+import { t } from '../ui/i18n';
 import { KINDS } from '../ui/kinds';
 import { Facts } from '../ui/notes';
+import { Connections } from './connections';
+import { RunsBehind } from './node-runs';
+
+interface NodeProps {
+  node: NodeView;
+  variant: VariantView;
+}
 
 function Head({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   return (
@@ -18,117 +28,121 @@ function Head({ title, children }: { title: string; children?: ReactNode }): Rea
         {title}
       </h2>
       {children}
-      <IconButton className="push" icon={X} label="Clear the selection" onClick={() => selectNodes([])} />
+      <IconButton className="push" icon={X} label={t('Clear the selection')} onClick={() => selectNodes([])} />
     </header>
   );
 }
 
-function NodeActions({ node: { kind, name, agentId: agent, path } }: { node: NodeView }): ReactNode {
+function Actions({ nodes, isEditable }: { nodes: NodeView[]; isEditable: boolean }): ReactNode {
+  const focusId = useCanvas((canvas) => canvas.focusId);
+  const single = nodes.length === 1 ? nodes[0] : undefined;
   return (
     <div className="inspector-actions">
-      {kind === 'agent' && agent && (
-        <>
-          <Button look="accent" icon={Download} onClick={() => attempt(() => addChange({ kind: 'fold', agent }))}>
-            Fold into a skill
-          </Button>
-          <Button icon={Merge} onClick={() => openDialog({ kind: 'merge', agents: [agent] })}>
-            Merge with…
-          </Button>
-          <Button icon={Code} onClick={() => openDialog({ kind: 'as-tool', agent, name })}>
-            Call as a tool…
-          </Button>
-          <Button icon={Pin} onClick={() => openDialog({ kind: 'keep', agent, name })}>
-            Keep…
-          </Button>
-          <Button icon={Wrench} onClick={() => openDialog({ kind: 'make-tools', agent, name })}>
-            Make MCP tools…
-          </Button>
-        </>
-      )}
-      {kind === 'server' && (
-        <Button icon={ShieldCheck} onClick={() => openDialog({ kind: 'servers' })}>
-          Trust…
+      {(isEditable ? nodeActions(nodes) : []).map(({ id, title, icon, keys, run }, index) => (
+        <Button
+          key={id}
+          look={index === 0 && keys ? 'accent' : 'plain'}
+          icon={icon}
+          aria-keyshortcuts={keys}
+          onClick={run}
+        >
+          {title}
         </Button>
-      )}
-      {path && (
-        <Button icon={Pencil} onClick={() => openDialog({ kind: 'edit', path })}>
-          Edit its file…
+      ))}
+      {single && single.kind !== 'main' && single.id !== focusId && (
+        <Button icon={Crosshair} aria-keyshortcuts="n" onClick={() => reframe({ focusId: single.id })}>
+          {t('Show neighbours')}
         </Button>
       )}
     </div>
   );
 }
 
-export function NodeDetails({
-  node,
-  variant,
-  isEditable,
-}: {
-  node: NodeView;
-  variant: VariantView;
-  isEditable: boolean;
-}): ReactNode {
-  const { word } = KINDS[node.kind];
+function Measured({ node, variant: { id, source, stale } }: NodeProps): ReactNode {
+  const runsOf = useCanvas((canvas) => canvas.runsOf);
+  const { figures, share, comparedWith, skippedInFailures: count } = node;
+  return (
+    <section className="inspector-section">
+      <h3>{stale ? t('From the runs that used it (stale)') : t('From the runs that used it')}</h3>
+      <NodeFigures isTabbable node={node} source={source} stale={stale} />
+      {figures && runsOf?.nodeId === node.id && (
+        <RunsBehind variant={id} node={node} measure={runsOf.measure} side={runsOf.side} />
+      )}
+      {figures && (
+        <Facts
+          facts={{
+            [t('Runs')]:
+              share === null
+                ? figures.runs
+                : t('{{runs}}, {{share}} of all', { runs: figures.runs, share: percent(share) }),
+            [t('Compared with')]: comparedWith && formerName(comparedWith),
+            [t('Skipped')]:
+              count > 0 && t('In {{count}} failed runs', { count, defaultValue_one: 'In {{count}} failed run' }),
+            [t('Source')]: source && sourceLabel(source),
+          }}
+        />
+      )}
+    </section>
+  );
+}
+
+function Definition({ node }: { node: NodeView }): ReactNode {
+  const tools = node.tools?.map((tool) => (
+    <p key={tool} className="mono">
+      {tool}
+    </p>
+  ));
+  return (
+    <section className="inspector-section">
+      <h3>{t('Definition')}</h3>
+      <Facts
+        facts={{
+          [t('File')]: node.path && <code>{node.path}</code>,
+          [t('Origin')]: ORIGINS[node.origin].mark,
+          [t('Loads')]: !node.loads && t('No: see the load report'),
+          [t('Model')]: node.model,
+          [t('Owners')]: node.owners.join(', '),
+          [t('Plugin')]: node.plugin,
+          [t('Kept for')]: node.kept && KEEP_REASONS[node.kept].label,
+          [t('Tools')]: tools
+            ? tools.length > 0 && tools
+            : (node.kind === 'agent' || node.kind === 'main') && t('Every tool'),
+        }}
+      />
+    </section>
+  );
+}
+
+export function NodeDetails({ node, variant, isEditable }: NodeProps & { isEditable: boolean }): ReactNode {
+  const { lock } = ORIGINS[node.origin];
   return (
     <>
-      <Head title={node.kind === 'main' ? word : node.name}>{node.kind !== 'main' && <Badge>{word}</Badge>}</Head>
+      <Head title={nodeTitle(node)}>{node.kind !== 'main' && <Badge>{KINDS[node.kind].word}</Badge>}</Head>
       <div className="scroll">
         <section className="inspector-section">
           {node.description && <p className="secondary inspector-description">{node.description}</p>}
-          {isEditable && <NodeActions node={node} />}
-        </section>
-        <section className="inspector-section">
-          <h3>From the runs that used it{variant.stale && ' (stale)'}</h3>
-          <NodeFigures node={node} variant={variant} />
-          {node.figures && (
-            <Facts
-              facts={{
-                Runs: `${node.figures.runs}${node.share === null ? '' : `, ${percent(node.share)} of all`}`,
-                'Compared with': node.comparedWith,
-                Skipped: node.skippedInFailures > 0 && `In ${count(node.skippedInFailures, 'failed run')}`,
-                Source: variant.source && sourceLabel(variant.source),
-              }}
-            />
+          {lock && (
+            <p className="note tone-plain">
+              <Lock /> {lock}
+            </p>
           )}
+          <Actions nodes={[node]} isEditable={isEditable} />
         </section>
-        <section className="inspector-section">
-          <h3>Definition</h3>
-          <Facts
-            facts={{
-              File: node.path && <code>{node.path}</code>,
-              Loads: !node.loads && 'No: see the load report',
-              Model: node.model,
-              Owners: node.owners.join(', '),
-              Plugin: node.plugin,
-              'Kept for': node.kept && KEEP_REASONS[node.kept].label,
-              Tools: node.tools
-                ? node.tools.length > 0 &&
-                  node.tools.map((tool) => (
-                    <p key={tool} className="mono">
-                      {tool}
-                    </p>
-                  ))
-                : (node.kind === 'agent' || node.kind === 'main') && 'Every tool',
-            }}
-          />
-        </section>
+        <Measured node={node} variant={variant} />
+        <Connections node={node} variant={variant} />
+        {node.origin !== 'traffic' && <Definition node={node} />}
       </div>
     </>
   );
 }
 
 export function SeveralNodes({ nodes, isEditable }: { nodes: NodeView[]; isEditable: boolean }): ReactNode {
-  const agents = nodes.flatMap((node) => (node.kind === 'agent' && node.agentId) || []);
   return (
     <>
-      <Head title={`${nodes.length} selected`} />
-      <section className="inspector-section">
-        <p className="secondary">{nodes.map((node) => node.name).join(', ')}</p>
-        {isEditable && agents.length > 1 && (
-          <Button look="accent" icon={Merge} onClick={() => openDialog({ kind: 'merge', agents })}>
-            Merge {count(agents.length, 'subagent')}…
-          </Button>
-        )}
+      <Head title={t('{{count}} selected', { count: nodes.length })} />
+      <section className="inspector-section scroll">
+        <Actions nodes={nodes} isEditable={isEditable} />
+        <p className="secondary">{nodes.map(nodeTitle).join(', ')}</p>
       </section>
     </>
   );
