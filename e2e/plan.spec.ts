@@ -59,10 +59,11 @@ test('in a large project a subagent is found by name and folded without scrollin
   for (let index = 0; index < 200; index++) writeFiles(dir, agentFile(`desk-${index}`));
   const window = await open([dir]);
   await window.page.getByLabel('Find a node').fill('desk-150');
+  await expect(window.page.getByRole('option', { name: /^desk-150/, selected: true })).toBeVisible();
   await window.page.keyboard.press('Enter');
   await expect(window.mainLoop).toBeHidden();
 
-  await window.hold(window.node('Subagent desk-150'), window.node('Subagent desk-151'));
+  await window.hold(window.node('Subagent desk-150'), window.node('Subagent desk-149'));
   await window.region('Canvas').getByText('Fold into a skill').hover();
   await window.page.mouse.up();
   await expect(window.steps).toHaveText([/Baseline/, /Fold desk-150/]);

@@ -20,6 +20,10 @@ for (const archive of archives) {
     execFileSync('tar', ['-xzf', join(ARCHIVES, archive), '-C', dir]);
 
     const window = await open([dir]);
+    // A large project opens with its groups collapsed.
+    await window.mainLoop.waitFor();
+    const group = window.page.getByRole('button', { name: /^Group /, expanded: false }).filter({ hasText: 'subagent' });
+    if ((await group.count()) > 0) await group.first().click();
     const card = window.page
       .getByRole('group', { name: /^Subagent / })
       .filter({ hasNotText: 'Does not load' })

@@ -40,7 +40,6 @@ async function findTheCause(window: LoopfoldWindow) {
   await expect(window.region('Run detail')).toContainText(/Expected.*18.*Got.*14 March/s);
   await window.page.keyboard.press('ArrowRight');
   await expect(detail).toContainText('14 March');
-  await window.page.keyboard.press('ArrowLeft');
   await window.page.keyboard.press('o');
   await expect(detail).toContainText('18 March');
   await window.page.keyboard.press('n');

@@ -4,7 +4,7 @@ import type { NodeView } from '../../src-main/api/contract';
 import type { Command } from '../state/commands';
 import { selectNodes, useView } from '../state/view';
 import { t } from '../ui/i18n';
-import { arrange, bringIntoView, groupBy, reframe, setOpen, showRuns, useArrangement, useCanvas } from './canvas-state';
+import { arrange, bringIntoView, groupBy, reframe, showRuns, useArrangement, useCanvas } from './canvas-state';
 import { idAt } from './drag';
 import { countFilters, NO_FILTERS } from './filters';
 import { fitAll } from './framing';
@@ -110,11 +110,11 @@ export function moveCommands({ scene, selected }: CanvasFacts): CanvasCommand[] 
 /** What can be done with the graph as a whole. */
 export function useGraphCommands({ scene, pane, showsMinimap, saveSvg }: CanvasFacts): CanvasCommand[] {
   const { setViewport } = useReactFlow();
-  const frameIds = scene.frames.map(({ id }) => id);
+
   const setAllOpen = (isOpen: boolean): Pick<Command, 'run' | 'disabled'> => ({
     disabled: scene.frames.every((frame) => frame.isOpen === isOpen),
     run: () => {
-      setOpen(frameIds, isOpen);
+      arrange({ startsOpen: isOpen, opened: {} });
       reframe();
     },
   });

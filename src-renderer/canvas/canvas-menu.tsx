@@ -42,7 +42,7 @@ export function CanvasMenu({ facts, children }: { facts: CanvasFacts; children: 
         {
           id: 'toggle',
           title: frame.isOpen ? t('Collapse this group') : t('Expand this group'),
-          run: () => setOpen([id], !frame.isOpen),
+          run: () => setOpen(id, !frame.isOpen),
         },
         {
           id: 'select',

@@ -4,6 +4,7 @@ import { useMemo, useSyncExternalStore, type ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { VariantView } from '../../src-main/api/contract';
 import { Inspector } from '../inspector/inspector';
+import { useTopSuggestions } from '../plan/top-suggestions';
 import { useCommands } from '../state/commands';
 import { useQuery } from '../state/use-query';
 import { useView } from '../state/view';
@@ -43,12 +44,15 @@ function Board({ variant, isEditable }: { variant: VariantView; isEditable: bool
   const query = useCanvas((canvas) => canvas.query.trim());
   const nodeIds = useView((view) => view.nodeIds);
 
+  const suggestions = useTopSuggestions();
+
   const scene = useMemo(() => buildScene(variant, arrangement, lens, columns), [variant, arrangement, lens, columns]);
   const found = useMemo(() => search(variant.nodes, query), [variant, query]);
   const heats = useMemo(() => heatsOf(variant.nodes, arrangement.colour), [variant, arrangement.colour]);
   const nodes = useMemo(
-    () => toFlowNodes(scene, heats, query ? new Set(found.map(({ id }) => id)) : undefined),
-    [scene, heats, query, found],
+    () =>
+      toFlowNodes(scene, heats, query ? new Set(found.map(({ id }) => id)) : undefined, isEditable ? suggestions : []),
+    [scene, heats, query, found, isEditable, suggestions],
   );
   const links = useMemo(() => linksOf(scene, nodeIds), [scene, nodeIds]);
 

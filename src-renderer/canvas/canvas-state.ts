@@ -1,5 +1,6 @@
 import type { Viewport } from '@xyflow/react';
 import { create } from 'zustand';
+import { recall, remember } from '../state/memory';
 import { selectNodes } from '../state/view';
 import { useWorkspace } from '../state/workspace';
 import { NO_FILTERS, type Filters } from './filters';
@@ -29,6 +30,7 @@ interface Passing extends Lens {
 const VERSION = 1;
 const UNARRANGED: Remembered = {
   grouping: null,
+  startsOpen: null,
   opened: {},
   moved: {},
   closed: [],
@@ -54,7 +56,7 @@ function storageKey(): string {
 
 useWorkspace.subscribe(({ project }, earlier) => {
   if (project?.dir === earlier.project?.dir) return;
-  const stored = JSON.parse(localStorage.getItem(storageKey()) ?? '{}') as Partial<Remembered>;
+  const stored = recall<Remembered>(storageKey());
   useArrangement.setState({ ...UNARRANGED, ...stored });
   useCanvas.setState(AT_FIRST);
   lightNodes([]);
@@ -62,7 +64,7 @@ useWorkspace.subscribe(({ project }, earlier) => {
 
 export function arrange(change: Partial<Remembered>): void {
   useArrangement.setState(change);
-  localStorage.setItem(storageKey(), JSON.stringify(useArrangement.getState()));
+  remember(storageKey(), useArrangement.getState());
 }
 
 /** For what rearranges the whole graph, after which the old view would show nothing in particular. */
@@ -71,14 +73,12 @@ export function reframe(lens: Partial<Lens> = {}): void {
 }
 
 export function groupBy(grouping: Arrangement['grouping']): void {
-  arrange({ grouping });
+  arrange({ grouping, startsOpen: null });
   reframe({ focusId: null });
 }
 
-export function setOpen(frameIds: string[], isOpen: boolean): void {
-  arrange({
-    opened: { ...useArrangement.getState().opened, ...Object.fromEntries(frameIds.map((id) => [id, isOpen])) },
-  });
+export function setOpen(frameId: string, isOpen: boolean): void {
+  arrange({ opened: { ...useArrangement.getState().opened, [frameId]: isOpen } });
 }
 
 export function filter(change: Partial<Filters>): void {

@@ -51,7 +51,7 @@ function Carried({ scene }: { scene: Scene }): ReactNode {
 
   useEffect(() => {
     if (!closedGroup) return;
-    const timer = setTimeout(() => setOpen([closedGroup], true), OPEN_GROUP_MS);
+    const timer = setTimeout(() => setOpen(closedGroup, true), OPEN_GROUP_MS);
     return () => clearTimeout(timer);
   }, [closedGroup]);
 

@@ -1,5 +1,5 @@
 import { Position } from '@xyflow/react';
-import type { NodeView } from '../../src-main/api/contract';
+import type { NodeView, Suggestion } from '../../src-main/api/contract';
 import type { NodeKind } from '../../src-main/core/graph/types';
 import { teamName } from '../ui/format';
 import { t } from '../ui/i18n';
@@ -32,7 +32,12 @@ function frameTitle({ grouping }: Scene, { name }: Frame): string {
   return grouping === 'plugin' ? t('No plugin') : grouping === 'owner' ? t('No owner') : t('Top folder');
 }
 
-export function toFlowNodes(scene: Scene, heats: Map<string, Heat>, matches: Set<string> | undefined): FlowNode[] {
+export function toFlowNodes(
+  scene: Scene,
+  heats: Map<string, Heat>,
+  matches: Set<string> | undefined,
+  suggestions: Suggestion[],
+): FlowNode[] {
   const { source, stale, context, nodes: all } = scene.variant;
   const frames = scene.frames.map((frame): FrameNode => {
     const members = frame.memberIds.map((id) => scene.nodes.get(id)!);
@@ -66,7 +71,15 @@ export function toFlowNodes(scene: Scene, heats: Map<string, Heat>, matches: Set
       ...placed(box),
       className: main ? undefined : 'nopan',
       ariaLabel: nodeLabel(node),
-      data: { node, source, stale, main, heat: heats.get(id), isMatch: main ? undefined : matches?.has(id) },
+      data: {
+        node,
+        source,
+        stale,
+        main,
+        heat: heats.get(id),
+        suggested: suggestions.find(({ agents }) => agents.some((name) => node.tracedAs === `agent:${name}`))?.kind,
+        isMatch: main ? undefined : matches?.has(id),
+      },
     };
   });
   return [...frames, ...cards];

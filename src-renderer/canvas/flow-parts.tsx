@@ -67,7 +67,7 @@ function GroupFrame({
   const isAimedAt = useDrag(({ target }) => target === id);
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   function toggle(): void {
-    setOpen([id], !isOpen);
+    setOpen(id, !isOpen);
     bringIntoView(id);
   }
   return (
@@ -111,7 +111,7 @@ function Line({ data }: EdgeProps<FlowEdge>): ReactNode {
   const { link, onOpen } = data!;
   const { route, label, look, isNew } = link;
   return (
-    <g className="link" data-look={look} data-new={isNew}>
+    <g className="link" data-look={look} data-new={isNew} data-raised={link.isRaised}>
       <path d={route.path} strokeWidth={link.width} />
       {route.tip && look !== 'shared' && <path className="link-tip" d={route.tip} />}
       {label && detail === 'full' && (

@@ -1,5 +1,5 @@
 import type { Edge, Node } from '@xyflow/react';
-import type { NodeView, VariantView } from '../../src-main/api/contract';
+import type { NodeView, Suggestion, VariantView } from '../../src-main/api/contract';
 import type { NodeKind } from '../../src-main/core/graph/types';
 import type { Link } from './links';
 import type { Heat } from './measures';
@@ -14,6 +14,7 @@ export type CardData = Provenance & {
   heat: Heat | undefined;
   /** Undefined while nothing is searched for. */
   isMatch: boolean | undefined;
+  suggested?: Suggestion['kind'];
   /** For the main loop. */
   main?: { context: VariantView['context']; skills: number };
 };

@@ -3,6 +3,8 @@ import { centreOf, type Box, type Size } from './geometry';
 
 export const ZOOM = { least: 0.05, most: 1.5, readable: 0.7, full: 0.55, brief: 0.25 };
 const MARGIN = 16;
+/** The height of the main loop and two rows of cards. */
+const FIRST_ROWS = 750;
 
 export function fitAll(bounds: Box, pane: Size): Viewport {
   const toFit = Math.min((pane.width - 2 * MARGIN) / bounds.width, (pane.height - 2 * MARGIN) / bounds.height);
@@ -17,7 +19,11 @@ export function firstView(bounds: Box, pane: Size): Viewport {
   if (whole.zoom >= ZOOM.full + 0.05) return whole;
   const toFitWidth = (pane.width - 2 * MARGIN) / bounds.width;
   if (toFitWidth < ZOOM.full) return { zoom: ZOOM.readable, x: pane.width / 2, y: MARGIN };
-  const zoom = Math.min(ZOOM.readable + 0.05, toFitWidth);
+  const zoom = Math.min(
+    ZOOM.readable + 0.05,
+    toFitWidth,
+    Math.max(ZOOM.full + 0.05, (pane.height - 2 * MARGIN) / FIRST_ROWS),
+  );
   return { zoom, x: pane.width / 2 - centreOf(bounds).x * zoom, y: MARGIN };
 }
 

@@ -78,7 +78,7 @@ export function Graph({ scene, nodes, links, pane, isEditable, showsMinimap }: G
 
   const onOpen = useCallback(({ to }: Link) => {
     const node = stage.current.scene.nodes.get(to);
-    if (!node) setOpen([to], true);
+    if (!node) setOpen(to, true);
     else if (node.figures) showRuns(to, 'passRate');
     else if (node.traffic) openTraffic();
     else selectNodes([to]);
@@ -88,6 +88,7 @@ export function Graph({ scene, nodes, links, pane, isEditable, showsMinimap }: G
       links.map((link): FlowEdge => ({
         id: link.id,
         type: 'link',
+        zIndex: link.isRaised ? 1 : 0,
         source: link.from,
         target: link.to,
         domAttributes: { 'aria-hidden': true },

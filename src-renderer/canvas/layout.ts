@@ -33,7 +33,9 @@ export interface LayoutOptions {
   grouping: Grouping;
   /** How many cards the window shows side by side. */
   columns: number;
-  isOpen: (frameId: string) => boolean;
+  /** Whether groups are open, apart from those in `toggled`. It decides which of them share a row. */
+  startsOpen: boolean;
+  toggled: Record<string, boolean | undefined>;
   /** By place, and in a group from its corner. */
   moved: Record<string, Point | undefined>;
   /** Replaces the order of rows, where there are no groups. */
@@ -43,11 +45,13 @@ export interface LayoutOptions {
 export const CARD: Size = { width: 164, height: 192 };
 const MAIN: Size = { width: 540, height: 246 };
 const SERVER: Size = { width: 300, height: 120 };
-export const TILE: Size = { width: 200, height: 76 };
+export const TILE: Size = { width: 204, height: 76 };
 export const FRAME_HEAD = 40;
 export const GAP = 12;
 const RANK_GAP = 88;
 const WRAP_GAP = 32;
+/** Rows of open groups are ragged, so they need more width than a square of their area. */
+const SPREAD = 2.6;
 /** Above this many nodes the graph is a catalogue: ordered by kind, and scrolled rather than shrunk. */
 export const CATALOGUE_SIZE = 24;
 const KIND_ORDER = ['main', 'agent', 'skill', 'command', 'server'];
@@ -108,24 +112,34 @@ class Sheet {
     const groups = gather(slots, ({ place }) => place[grouping]).sort(
       ([left], [right]) => Number(left === null) - Number(right === null) || compare(left ?? '', right ?? ''),
     );
-    const isFew = slots.length <= CATALOGUE_SIZE;
-    const across = Math.min(groups.length, this.options.columns - (isFew ? 0 : 1));
-    chunks(groups, Math.max(1, across)).forEach((row, index) => {
+    const { startsOpen, columns } = this.options;
+    const sizes = groups.map(([, members]) => (startsOpen ? frameSize(members.length) : TILE));
+    const area = sizes.reduce((total, { width, height }) => total + width * height, 0);
+    const room = Math.max(columns * (CARD.width + GAP) + 3 * GAP, startsOpen ? Math.sqrt(area * SPREAD) : 0);
+    const rows: { width: number; groups: typeof groups }[] = [];
+    groups.forEach((group, index) => {
+      const pitch = sizes[index]!.width + GAP;
+      if ((rows.at(-1)?.width ?? Infinity) + pitch > room) rows.push({ width: 0, groups: [] });
+      rows.at(-1)!.width += pitch;
+      rows.at(-1)!.groups.push(group);
+    });
+    const widest = Math.max(...rows.map(({ width }) => width));
+    rows.forEach((row, index) => {
       const y = this.bottom + (index === 0 ? RANK_GAP : GAP);
-      const widths = row.map(([, members]) => frameSize(members.length).width + GAP);
-      let x = -((isFew ? widths.reduce((sum, width) => sum + width) : across * (TILE.width + GAP)) - GAP) / 2;
-      const boxes = row.map(([name, members]) => {
-        const box = this.addFrame(`${grouping}:${name ?? ''}`, name, members, { x, y });
-        x += box.width + GAP;
-        return box;
-      });
-      this.addRow(boxes);
+      let x = (GAP - widest) / 2;
+      this.addRow(
+        row.groups.map(([name, members]) => {
+          const box = this.addFrame(`${grouping}:${name ?? ''}`, name, members, { x, y });
+          x += box.width + GAP;
+          return box;
+        }),
+      );
     });
   }
 
   private addFrame(id: string, name: string | null, slots: Slot[], corner: Point): Box {
     const memberIds = slots.flatMap(({ nodeId }) => nodeId ?? []);
-    const isOpen = memberIds.length > 0 && this.options.isOpen(id);
+    const isOpen = memberIds.length > 0 && (this.options.toggled[id] ?? this.options.startsOpen);
     const { columns, ...size } = frameSize(slots.length);
     const frame = { id, name, isOpen, memberIds, box: { ...corner, ...(isOpen ? size : TILE) } };
     if (memberIds.length > 0) this.layout.frames.push(frame);

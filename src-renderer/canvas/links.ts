@@ -11,6 +11,8 @@ export interface Link {
   to: string;
   look: 'observed' | 'declared' | 'shared';
   isNew: boolean;
+  /** Drawn over the cards, which in a crowd leave no room between them. */
+  isRaised: boolean;
   calls: number;
   width: number;
   label: string | null;
@@ -107,6 +109,7 @@ export function linksOf(scene: Scene, selectedIds: string[]): Link[] {
       to: bundle.to.id,
       look: calls > 0 ? 'observed' : bundle.edges.every(isSharedData) ? 'shared' : 'declared',
       isNew: bundle.edges.some(({ isNew }) => isNew),
+      isRaised: isChosen(bundle) && scene.frames.length > 0,
       calls,
       width: THINNEST + ((THICKEST - THINNEST) * calls) / mostCalls,
       label:

@@ -65,7 +65,7 @@ export function heatsOf(nodes: NodeView[], colour: Colour): Map<string, Heat> {
   });
   const most = valued.reduce((largest, { value }) => Math.max(largest, Math.abs(value)), 0);
   return new Map(
-    valued.map(({ node, value }) => {
+    valued.map(({ node, value }): [string, Heat] => {
       const share = most > 0 ? Math.abs(value) / most : 0;
       if (colour !== 'passRate')
         return [

@@ -1,10 +1,20 @@
 import { Lock } from 'lucide-react';
 import type { CSSProperties, ReactNode } from 'react';
+import { Badge } from '../ui/badge';
+import { t } from '../ui/i18n';
 import { KINDS } from '../ui/kinds';
 import type { CardData, Detail } from './flow-types';
 import { deltaOf, figureText, type Heat } from './measures';
 import { FigureOrigin, NodeFigures } from './node-figures';
 import { ORIGINS, remark, shortName, subtitle } from './node-words';
+
+const SUGGESTED = {
+  fold: t('Suggested: fold'),
+  merge: t('Suggested: merge'),
+  'as-tool': t('Suggested: as a tool'),
+  keep: t('Suggested: keep'),
+  'remove-unused': t('Suggested: remove'),
+};
 
 export function heatAttributes(
   heat: Heat | undefined,
@@ -18,7 +28,7 @@ export function HeatBar({ heat }: { heat: Heat | undefined }): ReactNode {
 }
 
 /** A subagent, skill, command or server. */
-export function NodeCard({ node, heat, source, stale }: Omit<CardData, 'isMatch'>): ReactNode {
+export function NodeCard({ node, heat, source, stale, suggested }: Omit<CardData, 'isMatch'>): ReactNode {
   const Icon = ORIGINS[node.origin].lock ? Lock : KINDS[node.kind].icon;
   const said = remark(node);
   return (
@@ -37,10 +47,14 @@ export function NodeCard({ node, heat, source, stale }: Omit<CardData, 'isMatch'
         {!node.figures && node.description && <p className="node-description caption">{node.description}</p>}
         <NodeFigures node={node} source={source} stale={stale} across={node.kind === 'server' || undefined} />
         <footer>
-          {said && (
-            <small className={said.isBad ? 'clip worse' : 'clip'} title={said.text}>
-              {said.text}
-            </small>
+          {suggested && !said?.isBad ? (
+            <Badge tone={suggested === 'keep' ? 'plain' : 'accent'}>{SUGGESTED[suggested]}</Badge>
+          ) : (
+            said && (
+              <small className={said.isBad ? 'clip worse' : 'clip'} title={said.text}>
+                {said.text}
+              </small>
+            )
           )}
           <FigureOrigin node={node} source={source} stale={stale} />
         </footer>

@@ -51,6 +51,13 @@ export function NodeFigures({ node, source, stale, across, isTabbable }: Figures
             <Meter share={node.traffic!} />
           </div>
         )}
+        {node.traffic === null && node.figures && node.share !== null && !across && (
+          <div data-stale={stale}>
+            <span className="muted">{t('Runs')}</span>{' '}
+            {figure(percent(node.share), t('The share of runs that used it'), () => showRuns(node.id, 'passRate'))}{' '}
+            <Meter share={node.share} />
+          </div>
+        )}
         {(node.figures ? MEASURE_KEYS : []).map((measure) => {
           const delta = deltaOf(node, measure);
           return (

@@ -1,6 +1,6 @@
 import type { NodeOrigin, NodeView, VariantView } from '../../src-main/api/contract';
 import type { NodeKind } from '../../src-main/core/graph/types';
-import { modelFamily, percent, teamName, tokens } from '../ui/format';
+import { modelFamily, teamName, tokens } from '../ui/format';
 import { t } from '../ui/i18n';
 import { KINDS } from '../ui/kinds';
 
@@ -35,7 +35,7 @@ export function nodeLabel(node: NodeView): string {
 /** Marketplaces start names with their plugin's, which would leave no room for the part that differs. */
 export function shortName(node: NodeView): string {
   const { name, plugin } = node;
-  return plugin && name.startsWith(`${plugin}-`) ? `…${name.slice(plugin.length + 1)}` : nodeTitle(node);
+  return plugin && name.startsWith(`${plugin}-`) ? `…\u2060${name.slice(plugin.length + 1)}` : nodeTitle(node);
 }
 
 export function subtitle(node: NodeView): string {
@@ -66,8 +66,7 @@ export function remark(node: NodeView): { text: string; isBad?: boolean } | null
       isBad: true,
     };
   }
-  if (node.comparedWith && node.delta) return { text: t('vs {{other}}', { other: formerName(node.comparedWith) }) };
-  return node.share ? { text: t('Used in {{share}} of runs', { share: percent(node.share) }) } : null;
+  return node.comparedWith && node.delta ? { text: t('vs {{other}}', { other: formerName(node.comparedWith) }) } : null;
 }
 
 export function formerName(subagents: string[]): string {

@@ -1,6 +1,7 @@
+import { api } from '../state/api';
+import { useView } from '../state/view';
+import { t } from '../ui/i18n';
 import { drawSvg, INKS, type Drawing, type Palette } from './svg-drawing';
-
-const KEEP_FILE_MS = 60_000;
 
 /** The tokens hold both themes, so an element has to resolve them. */
 function currentPalette(): Palette {
@@ -13,13 +14,10 @@ function currentPalette(): Palette {
   return Object.fromEntries(inks) as Palette;
 }
 
-/** As a download, which both the desktop window and a browser tab turn into their own Save dialog. */
-export function saveSvg(projectName: string, drawing: Drawing): void {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(
-    new Blob([drawSvg(projectName, drawing, currentPalette())], { type: 'image/svg+xml' }),
+export async function saveSvg(projectName: string, drawing: Drawing): Promise<void> {
+  const isSaved = await api.saveText(
+    `${projectName}-${drawing.scene.variant.id}.svg`,
+    drawSvg(projectName, drawing, currentPalette()),
   );
-  link.download = `${projectName}-${drawing.scene.variant.id}.svg`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_FILE_MS);
+  if (isSaved) useView.setState({ notice: t('The graph is saved as SVG.') });
 }

@@ -7,7 +7,9 @@ import { CATALOGUE_SIZE, layOut, type Grouping, type Layout, type Slot } from '.
 export interface Arrangement {
   /** Null chooses by the project's size and shape. */
   grouping: Grouping | null;
-  /** By group. One that is missing is open in a small project. */
+  /** Null opens the groups of a small project. */
+  startsOpen: boolean | null;
+  /** The groups that were opened or collapsed one by one. */
   opened: Record<string, boolean | undefined>;
   /** By sheet, then by place. */
   moved: Record<string, Record<string, Point | undefined> | undefined>;
@@ -69,11 +71,12 @@ export function buildScene(
   const all = settled([...variant.nodes.map(({ place }) => place), ...variant.vacated]);
   const grouping = focus ? 'none' : (arrangement.grouping ?? naturalGrouping(all));
   const sheet = focus ? `focus ${focus.place.id}` : grouping;
-  const startsOpen = (isWhole ? all : nodes).length <= MOST_UNGROUPED;
+  const startsOpen = arrangement.startsOpen ?? (isWhole ? all : nodes).length <= MOST_UNGROUPED;
   const layout = layOut(slots, {
     grouping,
     columns,
-    isOpen: (id) => arrangement.opened[id] ?? startsOpen,
+    startsOpen,
+    toggled: arrangement.opened,
     moved: arrangement.moved[sheet] ?? {},
     rankOf: ranks && (({ nodeId }) => ranks.get(nodeId ?? '') ?? 0),
   });

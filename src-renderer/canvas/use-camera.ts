@@ -32,7 +32,7 @@ export function useCamera(scene: Scene, pane: Size): { initial: Viewport; rememb
   const seek = useEffectEvent(({ id, centred }: { id: string; centred: boolean }) => {
     const box = scene.boxes.get(id) ?? scene.frames.find((group) => group.id === id)?.box;
     const group = scene.frameOf.get(id);
-    if (!box && group) return setOpen([group.id], true);
+    if (!box && group) return setOpen(group.id, true);
     if (!box && scene.variant.nodes.some((node) => node.id === id))
       return reframe({ filters: NO_FILTERS, focusId: null });
     useCanvas.setState({ wanted: null });

@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { useQuery } from '../state/use-query';
 import { Field } from '../ui/controls';
 import { splitList } from '../ui/format';
+import { t } from '../ui/i18n';
 import { ChangeDialog } from './change-dialog';
 
 export function AsToolDialog({ agent, name }: { agent: string; name: string }): ReactNode {
@@ -12,12 +13,17 @@ export function AsToolDialog({ agent, name }: { agent: string; name: string }): 
 
   return (
     <ChangeDialog
-      title={`Call ${name} as a tool`}
-      description="It keeps its own context and answers with a conclusion, evidence, actions and caveats. The main loop keeps the conversation."
+      title={t('Call {{name}} as a tool', { name })}
+      description={t(
+        'It keeps its own context and answers with a conclusion, evidence, actions and caveats. The main loop keeps the conversation.',
+      )}
       request={request}
       preview={preview}
     >
-      <Field label="Required inputs" hint="What the main loop must pass on every call. Separate names with commas.">
+      <Field
+        label={t('Required inputs')}
+        hint={t('What the main loop must pass on every call. Separate names with commas.')}
+      >
         <input value={typed ?? proposed?.join(', ') ?? ''} onChange={(event) => setTyped(event.target.value)} />
       </Field>
     </ChangeDialog>

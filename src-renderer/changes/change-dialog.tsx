@@ -6,7 +6,7 @@ import { addChange } from '../state/plan-actions';
 import type { Query } from '../state/use-query';
 import { Dialog } from '../ui/dialog';
 import { FileDiffs } from '../ui/diff';
-import { count } from '../ui/format';
+import { t } from '../ui/i18n';
 import { ProblemNote } from '../ui/notes';
 
 interface ChangeDialogProps {
@@ -31,7 +31,7 @@ export function ChangeDialog({
       title={title}
       description={description}
       submit={{
-        label: 'Add to plan',
+        label: t('Add to plan'),
         disabled: !request || Boolean(problem),
         action: () => request && addChange(request),
       }}
@@ -41,8 +41,13 @@ export function ChangeDialog({
       {data && data.edits.length > 0 && (
         <details className="secondary">
           <summary>
-            Changes {count(data.edits.length, 'file')} and loses{' '}
-            {count(data.boundary.filter((line) => line.status === 'lost').length, 'guarantee')}
+            {t('Changes {{files}} and loses {{guarantees}}', {
+              files: t('{{count}} files', { count: data.edits.length, defaultValue_one: '{{count}} file' }),
+              guarantees: t('{{count}} guarantees', {
+                count: data.boundary.filter((line) => line.status === 'lost').length,
+                defaultValue_one: '{{count}} guarantee',
+              }),
+            })}
           </summary>
           <BoundaryReport lines={data.boundary} />
           <FileDiffs edits={data.edits} />

@@ -3,6 +3,7 @@ import { markdown } from '@codemirror/lang-markdown';
 import { EditorState } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
+import { t } from '../ui/i18n';
 
 /** Left to itself, CodeMirror turns every line ending into LF. In a file that mixes them, a CR stays as a character. */
 function lineEndingOf(text: string): string {
@@ -30,7 +31,7 @@ export function CodeEditor({ path, text, onChange }: EditorProps): ReactNode {
       extensions: [
         EditorState.lineSeparator.of(lineEnding),
         EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/\r?\n/g, lineEnding)),
-        EditorView.contentAttributes.of({ 'aria-label': `Text of ${path}` }),
+        EditorView.contentAttributes.of({ 'aria-label': t('Text of {{path}}', { path }) }),
         EditorView.updateListener.of((update) => update.docChanged && report(update.state.sliceDoc())),
         EditorView.lineWrapping,
         lineNumbers(),

@@ -6,7 +6,7 @@ import { useQuery } from '../state/use-query';
 import { useNewestStep } from '../state/workspace';
 import { Button } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
-import { count } from '../ui/format';
+import { t } from '../ui/i18n';
 import { Empty, ProblemNote } from '../ui/notes';
 import { CodeEditor } from './code-editor';
 import { PolishDialog } from './polish-dialog';
@@ -32,8 +32,8 @@ function FileList({
     <div className="file-list">
       <input
         type="search"
-        aria-label="Filter files"
-        placeholder="Filter files"
+        aria-label={t('Filter files')}
+        placeholder={t('Filter files')}
         value={filter}
         onChange={(event) => setFilter(event.target.value)}
       />
@@ -47,10 +47,12 @@ function FileList({
             onClick={() => onPick(path)}
           >
             {path}
-            {edited.includes(path) && ' (edited)'}
+            {edited.includes(path) && ` ${t('(edited)')}`}
           </button>
         ))}
-        {paths.length > MOST_FILES_LISTED && <small>Filter to see the other {paths.length - MOST_FILES_LISTED}.</small>}
+        {paths.length > MOST_FILES_LISTED && (
+          <small>{t('Filter to see the other {{count}}.', { count: paths.length - MOST_FILES_LISTED })}</small>
+        )}
       </div>
     </div>
   );
@@ -72,12 +74,12 @@ export function EditDialog({ initialPath }: { initialPath?: string }): ReactNode
         disabled={!path?.endsWith('.md') || files.length > 0}
         onClick={() => setIsPolishing(true)}
       >
-        Polish…
+        {t('Polish…')}
       </Button>
       <small>
         {files.length > 0
-          ? `${count(files.length, 'file')} edited`
-          : 'Polish proposes a rewrite from persona to procedure.'}
+          ? t('{{count}} files edited', { count: files.length, defaultValue_one: '{{count}} file edited' })
+          : t('Polish proposes a rewrite from persona to procedure.')}
       </small>
     </>
   );
@@ -86,15 +88,19 @@ export function EditDialog({ initialPath }: { initialPath?: string }): ReactNode
     <Dialog
       wide
       hasUnsavedWork={files.length > 0}
-      title={path ? `Edit ${path}` : 'Edit a file'}
-      description="The edit becomes a change in the plan. The file on disk stays as it is."
+      title={path ? t('Edit {{path}}', { path }) : t('Edit a file')}
+      description={t('The edit becomes a change in the plan. The file on disk stays as it is.')}
       footer={footer}
-      submit={{ label: 'Add to plan', disabled: files.length === 0, action: () => addChange({ kind: 'edit', files }) }}
+      submit={{
+        label: t('Add to plan'),
+        disabled: files.length === 0,
+        action: () => addChange({ kind: 'edit', files }),
+      }}
     >
       <ProblemNote problem={problem} />
       <div className="file-editor card">
         <FileList variant={variant} current={path} edited={files.map((file) => file.path)} onPick={setPath} />
-        {!path && <Empty title="Choose a file" text="These are the files of the newest variant." />}
+        {!path && <Empty title={t('Choose a file')} text={t('These are the files of the newest variant.')} />}
         {path && isCurrent && original !== undefined && (
           <CodeEditor
             path={path}

@@ -3,13 +3,17 @@ import type { KeepReason } from '../../src-main/core/changes/change';
 import { addChange } from '../state/plan-actions';
 import { Choice, Field } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
+import { t } from '../ui/i18n';
 
 export const KEEP_REASONS: Record<KeepReason, { label: string; hint: string }> = {
-  'context-bloat': { label: 'Context bloat', hint: 'What it reads has been measured to harm the main loop.' },
-  'parallel-work': { label: 'Parallel work', hint: 'It works independently, and its context can be thrown away.' },
+  'context-bloat': { label: t('Context bloat'), hint: t('What it reads has been measured to harm the main loop.') },
+  'parallel-work': {
+    label: t('Parallel work'),
+    hint: t('It works independently, and its context can be thrown away.'),
+  },
   'tool-confusion': {
-    label: 'Tool confusion',
-    hint: 'Its tools or instructions have been measured to conflict with others.',
+    label: t('Tool confusion'),
+    hint: t('Its tools or instructions have been measured to conflict with others.'),
   },
 };
 
@@ -18,10 +22,10 @@ export function KeepDialog({ agent, name }: { agent: string; name: string }): Re
   const [evidence, setEvidence] = useState('');
   return (
     <Dialog
-      title={`Keep ${name}`}
-      description="A subagent earns its own context for one of three reasons."
+      title={t('Keep {{name}}', { name })}
+      description={t('A subagent earns its own context for one of three reasons.')}
       submit={{
-        label: 'Add to plan',
+        label: t('Add to plan'),
         disabled: !reason,
         action: () => reason && addChange({ kind: 'keep', agent, reason, evidence: evidence.trim() || undefined }),
       }}
@@ -35,7 +39,7 @@ export function KeepDialog({ agent, name }: { agent: string; name: string }): Re
           onChange={() => setReason(value as KeepReason)}
         />
       ))}
-      <Field label="Evidence" hint="What was measured, so that a reviewer can check it.">
+      <Field label={t('Evidence')} hint={t('What was measured, so that a reviewer can check it.')}>
         <textarea value={evidence} onChange={(event) => setEvidence(event.target.value)} />
       </Field>
     </Dialog>

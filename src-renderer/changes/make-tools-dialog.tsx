@@ -4,6 +4,7 @@ import type { ToolGroup } from '../../src-main/core/changes/change';
 import { useQuery } from '../state/use-query';
 import { Button, Field } from '../ui/controls';
 import { location } from '../ui/format';
+import { t } from '../ui/i18n';
 import { ChangeDialog } from './change-dialog';
 
 const LEFT_OUT = -1;
@@ -30,20 +31,22 @@ export function MakeToolsDialog({ agent, name }: { agent: string; name: string }
 
   return (
     <ChangeDialog
-      title={`Make MCP tools for ${name}`}
-      description="Its API calls become a TypeScript MCP server that you own. Group them by what the user wants, not one tool per endpoint."
+      title={t('Make MCP tools for {{name}}', { name })}
+      description={t(
+        'Its API calls become a TypeScript MCP server that you own. Group them by what the user wants, not one tool per endpoint.',
+      )}
       request={request}
       preview={preview}
     >
       {groups.map((group, index) => (
         <div key={index} className="row">
-          <Field label={`Tool ${index + 1}`}>
+          <Field label={t('Tool {{number}}', { number: index + 1 })}>
             <input
               value={group.name}
               onChange={(event) => setEdited(groups.with(index, { ...group, name: event.target.value }))}
             />
           </Field>
-          <Field label="When to use it">
+          <Field label={t('When to use it')}>
             <textarea
               value={group.description}
               onChange={(event) => setEdited(groups.with(index, { ...group, description: event.target.value }))}
@@ -60,7 +63,7 @@ export function MakeToolsDialog({ agent, name }: { agent: string; name: string }
               setEdited([...groups, { name: `tool_${groups.length + 1}`, description: '', operations: [] }])
             }
           >
-            Add a tool
+            {t('Add a tool')}
           </Button>
         </div>
       )}
@@ -74,7 +77,7 @@ export function MakeToolsDialog({ agent, name }: { agent: string; name: string }
               <small>{location(source)}</small>
             </div>
             <select
-              aria-label={`Tool for ${method} ${url}`}
+              aria-label={t('Tool for {{method}} {{url}}', { method, url })}
               value={groups.findIndex((group) => group.operations.includes(id))}
               onChange={(event) => assign(id, Number(event.target.value))}
             >
@@ -83,7 +86,7 @@ export function MakeToolsDialog({ agent, name }: { agent: string; name: string }
                   {group.name}
                 </option>
               ))}
-              <option value={LEFT_OUT}>Leave out</option>
+              <option value={LEFT_OUT}>{t('Leave out')}</option>
             </select>
           </li>
         ))}

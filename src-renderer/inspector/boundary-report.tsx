@@ -6,7 +6,8 @@ import { startGuardTask } from '../state/plan-actions';
 import { openDialog, openTrace } from '../state/view';
 import { Badge, OutcomeBadge } from '../ui/badge';
 import { Button } from '../ui/controls';
-import { count, location } from '../ui/format';
+import { location } from '../ui/format';
+import { t } from '../ui/i18n';
 import { Prose } from '../ui/notes';
 
 const ORDER = ['lost', 'changed', 'kept'];
@@ -18,27 +19,31 @@ export function LineActions({ variant, line }: { variant: string; line: Boundary
     <>
       {seen && (
         <p className="secondary worse">
-          Seen in {seen.runs} of {count(seen.of, 'run')}.
+          {t('Seen in {{seen}} of {{count}} runs.', {
+            seen: seen.runs,
+            count: seen.of,
+            defaultValue_one: 'Seen in {{seen}} of {{count}} run.',
+          })}
         </p>
       )}
       <div className="row wrap">
         {line.ruleWritten ? (
-          <Badge icon={Check}>Rule written</Badge>
+          <Badge icon={Check}>{t('Rule written')}</Badge>
         ) : (
           rule && (
             <Button small look="accent" onClick={() => openDialog({ kind: 'rule', variant, lineId, rule })}>
-              Write the rule
+              {t('Write the rule')}
             </Button>
           )
         )}
         {line.status === 'lost' && (
           <Button small icon={Plus} onClick={() => startGuardTask(variant, lineId)}>
-            Add guard task
+            {t('Add guard task')}
           </Button>
         )}
         {seen && (
           <Button small onClick={() => openTrace({ taskId: seen.taskId, after: seen.runId })}>
-            Open trace
+            {t('Open trace')}
           </Button>
         )}
       </div>
@@ -54,7 +59,7 @@ export function BoundaryReport<Line extends BoundaryLine>({
   actions?: (line: Line) => ReactNode;
 }): ReactNode {
   return (
-    <ul className="divided" aria-label="Boundary report">
+    <ul className="divided" aria-label={t('Boundary report')}>
       {lines
         .toSorted((left, right) => ORDER.indexOf(left.status) - ORDER.indexOf(right.status))
         .map((line) => (
@@ -69,7 +74,7 @@ export function BoundaryReport<Line extends BoundaryLine>({
               </p>
               {line.evidence.length > 0 && (
                 <details className="caption">
-                  <summary>Evidence</summary>
+                  <summary>{t('Evidence')}</summary>
                   {line.evidence.map((evidence, index) => (
                     <p key={index}>
                       <code>{location(evidence)}</code> {evidence.text}

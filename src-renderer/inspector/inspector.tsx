@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { VariantView } from '../../src-main/api/contract';
 import { useView } from '../state/view';
 import { useSelectedStep } from '../state/workspace';
+import { t } from '../ui/i18n';
 import { LoadReport } from './load-report';
 import { NodeDetails, SeveralNodes } from './node-details';
 import { StepDetails } from './step-details';
@@ -18,7 +19,7 @@ function Contents({ shown, isEditable }: { shown: VariantView; isEditable: boole
 
 export function Inspector({ shown, isEditable }: { shown: VariantView | undefined; isEditable: boolean }): ReactNode {
   return (
-    <aside className="inspector" aria-label="Inspector">
+    <aside className="inspector" aria-label={t('Inspector')}>
       {shown && <Contents shown={shown} isEditable={isEditable} />}
     </aside>
   );

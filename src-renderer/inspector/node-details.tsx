@@ -7,6 +7,7 @@ import { NodeFigures } from '../canvas/node-figures';
 import { formerName, nodeTitle, ORIGINS } from '../canvas/node-words';
 import { KEEP_REASONS } from '../changes/keep-dialog';
 import { selectNodes } from '../state/view';
+import { AgentAudit } from '../suggestions/agent-audit';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/controls';
 import { percent, sourceLabel } from '../ui/format';
@@ -129,6 +130,7 @@ export function NodeDetails({ node, variant, isEditable }: NodeProps & { isEdita
           <Actions nodes={[node]} isEditable={isEditable} />
         </section>
         <Measured node={node} variant={variant} />
+        {node.kind === 'agent' && node.agentId && <AgentAudit variant={variant.id} agent={node.agentId} />}
         <Connections node={node} variant={variant} />
         {node.origin !== 'traffic' && <Definition node={node} />}
       </div>

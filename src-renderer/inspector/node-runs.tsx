@@ -22,6 +22,7 @@ const ORDERS: Record<Measure, { label: string; weight: (run: Run) => number }> =
 
 function RunRows({ variant, runs }: NodeRuns): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- it matters only to the React Compiler, which is not used.
   const rows = useVirtualizer({
     count: runs.length,
     getScrollElement: () => scroller.current,

@@ -6,15 +6,17 @@ import { addChange, removeStep } from '../state/plan-actions';
 import { useQuery } from '../state/use-query';
 import { attempt, openDialog, showScreen } from '../state/view';
 import { useNewestStep } from '../state/workspace';
+import { Forecast } from '../suggestions/forecast';
 import { Button } from '../ui/controls';
 import { FileDiffs } from '../ui/diff';
+import { t } from '../ui/i18n';
 import { ProblemNote, Prose } from '../ui/notes';
 import { BoundaryReport, LineActions } from './boundary-report';
 
 function FollowUpOffer({ followUp: { title, reason, files } }: { followUp: FollowUp }): ReactNode {
   return (
     <section className="inspector-section">
-      <h3>A further edit</h3>
+      <h3>{t('A further edit')}</h3>
       <p className="secondary">
         <Prose text={reason} />
       </p>
@@ -42,7 +44,7 @@ export function StepDetails({ step }: { step: StepView }): ReactNode {
         <StepBadge step={step} />
         {step.figures && (
           <Button look="link" className="push wide-only" onClick={() => showScreen('evals')}>
-            See evals →
+            {t('See evals →')}
           </Button>
         )}
       </header>
@@ -50,9 +52,9 @@ export function StepDetails({ step }: { step: StepView }): ReactNode {
         {step.problem && (
           <section className="inspector-section">
             <ProblemNote problem={step.problem} />
-            <p className="secondary">The change stays in the plan and alters nothing.</p>
+            <p className="secondary">{t('The change stays in the plan and alters nothing.')}</p>
             <div>
-              <Button onClick={() => removeStep(step)}>Remove this change</Button>
+              <Button onClick={() => removeStep(step)}>{t('Remove this change')}</Button>
             </div>
           </section>
         )}
@@ -61,8 +63,8 @@ export function StepDetails({ step }: { step: StepView }): ReactNode {
         {variant && variant.boundary.length > 0 && (
           <section className="inspector-section">
             <div>
-              <h3>What the boundary guaranteed</h3>
-              <p className="secondary">What was true before this change.</p>
+              <h3>{t('What the boundary guaranteed')}</h3>
+              <p className="secondary">{t('What was true before this change.')}</p>
             </div>
             <BoundaryReport
               lines={variant.boundary}
@@ -70,15 +72,16 @@ export function StepDetails({ step }: { step: StepView }): ReactNode {
             />
           </section>
         )}
+        <Forecast variant={step.id} />
       </div>
       {variant && variant.edits.length > 0 && (
-        <section className="inspector-files" aria-label="Files">
+        <section className="inspector-files" aria-label={t('Files')}>
           <header className="bar">
-            <h3>Files</h3>
-            <span className="secondary grow">{variant.edits.length} changed</span>
+            <h3>{t('Files')}</h3>
+            <span className="secondary grow">{t('{{count}} changed', { count: variant.edits.length })}</span>
             {isNewest && (
               <Button look="link" onClick={() => openDialog({ kind: 'edit', path: mainFile?.path })}>
-                Edit a file
+                {t('Edit a file')}
               </Button>
             )}
           </header>

@@ -3,12 +3,18 @@ import type { ReactNode } from 'react';
 import type { Evaluation, ProjectView } from '../../src-main/api/contract';
 import { askToRun } from '../state/plan-actions';
 import { useQuery } from '../state/use-query';
-import { openDialog, showScreen } from '../state/view';
+import { attempt, openDialog, showScreen } from '../state/view';
 import { useNewestStep, useProject } from '../state/workspace';
+import { takeSuggestion, titleOf } from '../suggestions/queue';
+import { Badge } from '../ui/badge';
+import { t } from '../ui/i18n';
+import { Prose } from '../ui/notes';
+import { useTopSuggestions } from './top-suggestions';
 
 interface NextStep {
   title: string;
   reason: string;
+  isHint?: boolean;
   act: () => void;
 }
 
@@ -17,25 +23,25 @@ function findNextSteps({ steps, taskCount }: ProjectView, fix: Evaluation['fix']
   const needsRuns = taskCount > 0 && (newest.stale || (newest.change ? !newest.verdict : !newest.figures));
   const candidates = [
     fix && {
-      title: 'Write the lost rule',
-      reason: `The traces show it breaking. It belongs in ${fix.path}.`,
+      title: t('Write the lost rule'),
+      reason: t('The traces show it breaking. It belongs in {{path}}.', { path: fix.path }),
       act: () => openDialog({ kind: 'rule', ...fix, rule: fix }),
     },
     taskCount < 10 && {
-      title: 'Add tasks',
-      reason: 'Evals judge each change. Ten tasks is a start.',
+      title: t('Add tasks'),
+      reason: t('Evals judge each change. Ten tasks is a start.'),
       act: () => showScreen('tasks'),
     },
     needsRuns && {
-      title: newest.change ? 'Check the change' : 'Measure the baseline',
+      title: newest.change ? t('Check the change') : t('Measure the baseline'),
       reason: newest.stale
-        ? 'Its inputs changed since it ran.'
-        : 'Runs give each node its pass rate, latency and cost.',
+        ? t('Its inputs changed since it ran.')
+        : t('Runs give each node its pass rate, latency and cost.'),
       act: () => askToRun(newest),
     },
     newest.verdict === 'holds' && {
-      title: 'Export or apply',
-      reason: 'The newest change holds.',
+      title: t('Export or apply'),
+      reason: t('The newest change holds.'),
       act: () => showScreen('export'),
     },
   ];
@@ -45,17 +51,25 @@ function findNextSteps({ steps, taskCount }: ProjectView, fix: Evaluation['fix']
 export function NextSteps(): ReactNode {
   const newest = useNewestStep();
   const evaluation = useQuery('getEvaluation', newest.verdict === 'worse' ? [newest.id] : null).data;
-  const nextSteps = findNextSteps(useProject(), evaluation?.fix);
+  const suggested = useTopSuggestions().map((suggestion) => ({
+    title: titleOf(suggestion),
+    reason: suggestion.evidence.join(' '),
+    isHint: suggestion.isHint,
+    act: () => void attempt(() => takeSuggestion(suggestion)),
+  }));
+  const nextSteps: NextStep[] = [...findNextSteps(useProject(), evaluation?.fix), ...suggested];
   if (nextSteps.length === 0) return null;
   return (
     <section className="next-steps">
-      <h3>Suggested next</h3>
-      {nextSteps.map(({ title, reason, act }) => (
-        <button key={title} type="button" onClick={act}>
+      <h3>{t('Suggested next')}</h3>
+      {nextSteps.map(({ title, reason, isHint, act }) => (
+        <button key={title} title={title} type="button" onClick={act}>
           <b className="row">
-            {title} <ChevronRight className="push muted" />
+            <span>{title}</span> {isHint && <Badge>{t('Hint')}</Badge>} <ChevronRight className="push muted" />
           </b>
-          <p className="secondary">{reason}</p>
+          <p className="secondary">
+            <Prose text={reason} />
+          </p>
         </button>
       ))}
     </section>

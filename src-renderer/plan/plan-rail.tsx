@@ -8,6 +8,7 @@ import { useProject, useWorkspace } from '../state/workspace';
 import { Tour } from '../tour/tour';
 import { IconButton } from '../ui/controls';
 import { dollars, modelLabel, sourceLabel } from '../ui/format';
+import { t } from '../ui/i18n';
 import { Menu } from '../ui/menu';
 import { NextSteps } from './next-steps';
 import { PlanStep } from './plan-step';
@@ -16,14 +17,14 @@ function pointAtCanvas(): void {
   selectStep(null);
   useView.setState({
     screen: 'canvas',
-    notice: 'Drag a subagent onto the main loop, or click it to see what it can become.',
+    notice: t('Drag a subagent onto the main loop, or click it to see what it can become.'),
   });
 }
 
 const ADD_ITEMS = [
-  { label: 'Fold, keep or call a subagent as a tool', onSelect: pointAtCanvas },
-  { label: 'Merge subagents…', onSelect: () => openDialog({ kind: 'merge', agents: [] }) },
-  { label: 'Edit a file…', onSelect: () => openDialog({ kind: 'edit' }) },
+  { label: t('Fold, keep or call a subagent as a tool'), onSelect: pointAtCanvas },
+  { label: t('Merge subagents…'), onSelect: () => openDialog({ kind: 'merge', agents: [] }) },
+  { label: t('Edit a file…'), onSelect: () => openDialog({ kind: 'edit' }) },
 ];
 
 function Spend(): ReactNode {
@@ -32,7 +33,7 @@ function Spend(): ReactNode {
   if (progress) return <RunProgress progress={progress} />;
   return (
     <p className="row secondary">
-      Eval spend today <strong className="push rail-spend">{dollars(spentTodayUsd)}</strong>
+      {t('Eval spend today')} <strong className="push rail-spend">{dollars(spentTodayUsd)}</strong>
     </p>
   );
 }
@@ -42,27 +43,27 @@ export function PlanRail(): ReactNode {
   const showsTour = useView((view) => view.showsTour);
 
   return (
-    <aside className="rail" aria-label="Plan">
+    <aside className="rail" aria-label={t('Plan')}>
       <header className="row">
-        <h3 className="grow">Plan</h3>
-        <IconButton small icon={Undo2} label="Undo" disabled={!canUndo} onClick={undo} />
-        <IconButton small icon={Redo2} label="Redo" disabled={!canRedo} onClick={redo} />
+        <h3 className="grow">{t('Plan')}</h3>
+        <IconButton small icon={Undo2} label={t('Undo')} disabled={!canUndo} onClick={undo} />
+        <IconButton small icon={Redo2} label={t('Redo')} disabled={!canRedo} onClick={redo} />
       </header>
       <div className="rail-steps scroll">
-        <ol aria-label="Steps">
+        <ol aria-label={t('Steps')}>
           {steps.map((step, index) => (
             <PlanStep key={step.id} step={step} index={index} />
           ))}
         </ol>
         <Menu items={ADD_ITEMS}>
           <button type="button" className="row muted rail-add">
-            <Plus /> Add a change
+            <Plus /> {t('Add a change')}
           </button>
         </Menu>
       </div>
       {steps.some((step) => step.figures) && (
         <small className="rail-source" title={sourceLabel(source)}>
-          Figures: {modelLabel(source)}
+          {t('Figures: {{model}}', { model: modelLabel(source) })}
         </small>
       )}
       <div className="rail-next">{isSample && showsTour ? <Tour /> : <NextSteps />}</div>

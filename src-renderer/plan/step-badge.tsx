@@ -2,15 +2,20 @@ import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { StepView } from '../../src-main/api/contract';
 import { Badge, OutcomeBadge, OUTCOMES } from '../ui/badge';
+import { t } from '../ui/i18n';
 
 export function StepBadge({ step }: { step: StepView }): ReactNode {
-  if (!step.change) return <Badge>Start</Badge>;
+  if (!step.change) return <Badge>{t('Start')}</Badge>;
   if (step.problem)
     return (
       <Badge tone="unclear" icon={TriangleAlert}>
-        No longer fits
+        {t('No longer fits')}
       </Badge>
     );
-  if (!step.verdict) return <Badge>Unchecked</Badge>;
-  return step.stale ? <Badge>Stale: {OUTCOMES[step.verdict].word}</Badge> : <OutcomeBadge outcome={step.verdict} />;
+  if (!step.verdict) return <Badge>{t('Unchecked')}</Badge>;
+  return step.stale ? (
+    <Badge>{t('Stale: {{verdict}}', { verdict: OUTCOMES[step.verdict].word })}</Badge>
+  ) : (
+    <OutcomeBadge outcome={step.verdict} />
+  );
 }

@@ -3,6 +3,7 @@ import { api } from '../state/api';
 import { addChange, alterPlan, askToRun } from '../state/plan-actions';
 import { openTrace, selectStep, showScreen, useView, type Screen } from '../state/view';
 import { duration } from '../ui/format';
+import { t } from '../ui/i18n';
 
 export const TOUR_LENGTH = 8;
 
@@ -37,11 +38,13 @@ function isSettled(step: StepView): boolean {
 }
 
 function describeFold({ before, after, headline }: Evaluation): string {
-  const speed =
-    before && after
-      ? `The median run went from ${duration(before.latencyMs)} to ${duration(after.latencyMs)}, but `
-      : '';
-  return `${speed}${headline.replace(/\.$/, '')}.`;
+  const outcome = headline.replace(/\.$/, '');
+  if (!before || !after) return `${outcome}.`;
+  return t('The median run went from {{before}} to {{after}}, but {{outcome}}.', {
+    before: duration(before.latencyMs),
+    after: duration(after.latencyMs),
+    outcome,
+  });
 }
 
 async function exportSkills({ dir }: ProjectView): Promise<void> {
@@ -58,33 +61,33 @@ export function findTourStage({ project, evaluation, isReadingTrace, hasExported
     if (!merge)
       return {
         number: 1,
-        title: 'Merge two neighbours',
-        text: 'Orders and shipping read the same records. Drag one card onto the other.',
-        button: 'Merge them for me',
+        title: t('Merge two neighbours'),
+        text: t('Orders and shipping read the same records. Drag one card onto the other.'),
+        button: t('Merge them for me'),
         act: () => addChange({ kind: 'merge', agents: ['orders', 'shipping'] }),
       };
     if (!isSettled(merge))
       return {
         number: 2,
-        title: 'Does the merge hold?',
-        text: 'A check runs the tasks before and after the change, until it can tell.',
-        button: 'Check the merge',
+        title: t('Does the merge hold?'),
+        text: t('A check runs the tasks before and after the change, until it can tell.'),
+        button: t('Check the merge'),
         act: () => check(merge, 'canvas'),
       };
     return {
       number: 3,
-      title: merge.verdict === 'holds' ? 'The merge holds' : 'The merge is worse',
-      text: 'Each card now has its figures. Next, drag returns onto the main loop to make it a skill.',
-      button: 'Fold it for me',
+      title: merge.verdict === 'holds' ? t('The merge holds') : t('The merge is worse'),
+      text: t('Each card now has its figures. Next, drag returns onto the main loop to make it a skill.'),
+      button: t('Fold it for me'),
       act: () => addChange({ kind: 'fold', agent: 'returns' }),
     };
   }
   if (!isSettled(fold))
     return {
       number: 4,
-      title: 'A guarantee is at risk',
-      text: 'The boundary report says what the fold gives up. See whether that matters.',
-      button: 'Check the fold',
+      title: t('A guarantee is at risk'),
+      text: t('The boundary report says what the fold gives up. See whether that matters.'),
+      button: t('Check the fold'),
       act: () => check(fold, 'evals'),
     };
 
@@ -94,16 +97,16 @@ export function findTourStage({ project, evaluation, isReadingTrace, hasExported
     if (isReadingTrace && fix)
       return {
         number: 6,
-        title: 'The trace shows why',
+        title: t('The trace shows why'),
         text: detail,
-        button: 'Write the rule down',
+        button: t('Write the rule down'),
         act: () => alterPlan(() => api.writeRule(fix.variant, fix.lineId)).then(() => showScreen('canvas')),
       };
     return {
       number: 5,
-      title: 'The fold is worse',
+      title: t('The fold is worse'),
       text: describeFold(evaluation),
-      button: 'See why',
+      button: t('See why'),
       act: () => {
         selectStep(fold.id);
         openTrace({ taskId: tasks[0]?.id ?? '' });
@@ -113,24 +116,24 @@ export function findTourStage({ project, evaluation, isReadingTrace, hasExported
   if (newest.verdict !== 'holds')
     return {
       number: 7,
-      title: 'Does it hold now?',
-      text: 'What the boundary used to enforce has to be said in words that the model sees in time.',
-      button: 'Check again',
+      title: t('Does it hold now?'),
+      text: t('What the boundary used to enforce has to be said in words that the model sees in time.'),
+      button: t('Check again'),
       act: () => check(newest, 'evals'),
     };
   if (!hasExported)
     return {
       number: 8,
-      title: 'Now it holds',
-      text: 'Take the skill with you, with the tool config that it needs.',
-      button: 'Export the skill',
+      title: t('Now it holds'),
+      text: t('Take the skill with you, with the tool config that it needs.'),
+      button: t('Export the skill'),
       act: () => exportSkills(project),
     };
   return {
     number: 8,
-    title: 'That is the whole job',
-    text: 'Change one thing, check it, read the trace, write the rule. Now try a project of your own.',
-    button: 'Finish the tour',
+    title: t('That is the whole job'),
+    text: t('Change one thing, check it, read the trace, write the rule. Now try a project of your own.'),
+    button: t('Finish the tour'),
     act: () => useView.setState({ showsTour: false }),
   };
 }

@@ -5,6 +5,7 @@ import { useQuery } from '../state/use-query';
 import { useView } from '../state/view';
 import { useProject, useWorkspace } from '../state/workspace';
 import { Button, IconButton, Meter } from '../ui/controls';
+import { t } from '../ui/i18n';
 import { ProblemNote, Prose } from '../ui/notes';
 import { findFold, findTourStage, TOUR_LENGTH } from './tour-stage';
 
@@ -20,13 +21,11 @@ export function Tour(): ReactNode {
   if (!stage) return null;
 
   return (
-    <section className="stack" aria-label="Tour">
+    <section className="stack" aria-label={t('Tour')}>
       <div className="row">
-        <h3>Tour</h3>
-        <small className="grow">
-          {stage.number} of {TOUR_LENGTH}
-        </small>
-        <IconButton small icon={X} label="Close the tour" onClick={() => useView.setState({ showsTour: false })} />
+        <h3>{t('Tour')}</h3>
+        <small className="grow">{t('{{number}} of {{total}}', { number: stage.number, total: TOUR_LENGTH })}</small>
+        <IconButton small icon={X} label={t('Close the tour')} onClick={() => useView.setState({ showsTour: false })} />
       </div>
       <Meter accent share={stage.number / TOUR_LENGTH} />
       <h4>{stage.title}</h4>
