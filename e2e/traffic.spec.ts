@@ -71,12 +71,7 @@ test('a picked file is imported with its bad rows reported, and another kind of 
   writeFiles(scratch, { 'traces.jsonl': `${rows}{"trace_id":"r2","ts`, 'notes.txt': 'Hello' });
   const window = await open([sampleCopy]);
   const pick = async (name) => {
-    await window.app.evaluate(
-      ({ dialog }, path) => {
-        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
-      },
-      join(scratch, name),
-    );
+    await window.answerPicker(join(scratch, name));
     await window.button('Import a file…').click();
   };
   await window.goTo('Traffic');

@@ -1,8 +1,8 @@
-import { useRef, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { NameCount, TrafficView } from '../../src-main/api/contract';
-import { useCommands } from '../state/commands';
 import { Choice } from '../ui/controls';
 import { t } from '../ui/i18n';
+import { SearchField } from '../ui/search-field';
 import { changeFilter, useTraffic } from './traffic-view';
 
 function NameFilter({
@@ -35,25 +35,14 @@ function NameFilter({
 
 export function ConversationFilters({ traffic }: { traffic: TrafficView }): ReactNode {
   const { text = '', hasError = false } = useTraffic(({ filter }) => filter);
-  const search = useRef<HTMLInputElement>(null);
-  useCommands([
-    {
-      id: 'traffic.search',
-      title: t('Search conversations'),
-      group: t('Traffic'),
-      keys: '/',
-      run: () => search.current?.focus(),
-    },
-  ]);
   return (
     <search className="bar traffic-filters">
-      <input
-        ref={search}
-        type="search"
-        aria-label={t('Search conversations')}
-        placeholder={t('Search conversations')}
+      <SearchField
+        command={{ id: 'traffic.search', group: t('Traffic'), keys: '/' }}
+        label={t('Search conversations')}
         value={text}
-        onChange={(event) => changeFilter({ text: event.target.value })}
+        onChange={(typed) => changeFilter({ text: typed })}
+        onDown={() => document.querySelector<HTMLElement>('.traffic-rows')?.focus()}
       />
       <NameFilter field="agent" label={t('Any subagent')} names={traffic.agents} />
       <NameFilter field="skill" label={t('Any skill')} names={traffic.skills} />

@@ -6,22 +6,13 @@ import { Badge } from '../ui/badge';
 import { Button } from '../ui/controls';
 import { t } from '../ui/i18n';
 import { Empty, Pending } from '../ui/notes';
+import { useSettled } from '../ui/use-settled';
 import { showConversation, showTraffic, useTraffic } from './traffic-view';
 import { chainName, compact, conversationCount, lasting, moment, tokensIn } from './wording';
 
 const ROW_HEIGHT = 32;
 /** Two pages are held, so that the rows in view never straddle the end of them. */
 const PAGE = 100;
-const TYPING_PAUSE_MS = 150;
-
-function useSettled(text: string | undefined): string | undefined {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
-}
 
 function Cells({ row: { title, startedAt, agents, errors, tokens, durationMs } }: { row: ConversationRow }): ReactNode {
   return (

@@ -11,15 +11,12 @@ import { Pending } from '../ui/notes';
 import { type Filter, showConversation, showTrafficDialog, useTraffic } from './traffic-view';
 import { compact, lasting, moment, tokensIn } from './wording';
 
-/** The step that made the conversation match. */
-function firstMatch({ trace }: ConversationView, { text, agent, skill, tool, hasError }: Filter): number | undefined {
-  const [name, word] = [tool ?? skill ?? agent, text?.trim().toLowerCase().split(/\s+/)[0]];
-  const calls = trace.events.filter((event) => 'name' in event);
-  if (name || hasError) return calls.find((call) => (!name || call.name === name) && (!hasError || call.isError))?.id;
-  if (!word) return undefined;
-  return trace.events.find((event) =>
-    ('name' in event ? JSON.stringify(event.input) + event.result : event.text).toLowerCase().includes(word),
-  )?.id;
+/** The call that made the conversation match. */
+function firstMatch({ trace }: ConversationView, { agent, skill, tool, hasError }: Filter): number | undefined {
+  const name = tool ?? skill ?? agent;
+  if (!name && !hasError) return undefined;
+  return trace.events.find((event) => 'name' in event && (!name || event.name === name) && (!hasError || event.isError))
+    ?.id;
 }
 
 export function ConversationPage({ id }: { id: number }): ReactNode {
@@ -57,7 +54,12 @@ export function ConversationPage({ id }: { id: number }): ReactNode {
         </Button>
       </header>
       {conversation ? (
-        <TraceViewer trace={conversation.trace} initialEvent={firstMatch(conversation, filter)} />
+        <TraceViewer
+          trace={conversation.trace}
+          conversation={id}
+          find={filter.text?.trim().split(/\s+/)[0]}
+          initialEvent={firstMatch(conversation, filter)}
+        />
       ) : (
         <Pending problem={problem} />
       )}

@@ -26,6 +26,8 @@ export interface ModelStep extends Placed {
   text: string;
   stopReason: string | null;
   usage: Usage | null;
+  /** Of the cache writes, those that last an hour. They cost more. */
+  hourWrite?: number;
 }
 
 export interface CallStep extends Placed {

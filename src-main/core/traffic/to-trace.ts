@@ -3,7 +3,7 @@ import { costOf } from '../loop/pricing';
 import { shortToolName, CLAUDE_CODE_TOOLS, WRITE_TOOLS } from '../project/tool-names';
 import type { Trace, TraceEvent } from '../trace/events';
 import { stepsOfSpans } from './formats/otlp-steps';
-import { type CallStep, type Context, isCall, type Recording, type Step } from './recording';
+import { type CallStep, type Context, isCall, type ModelStep, type Recording, type Step } from './recording';
 
 /** Holds a nested loop that no call asked for, such as one that Claude Code runs to compact the conversation. */
 export const SIDE_LOOP = '(side loop)';
@@ -91,6 +91,14 @@ function resultOf({ result, isError }: CallStep, inside: Step[]): string {
   return result === null || isWrapped ? words : result;
 }
 
+function costOfStep({ model, usage, hourWrite }: ModelStep): number | null {
+  if (model === '<synthetic>') return 0;
+  const cost = costOf(model, usage);
+  if (cost === null || !hourWrite) return cost;
+  // An hour's entry costs twice the input price, of which `costOf` has counted 1.25.
+  return cost + 0.75 * hourWrite * (costOf(model, { input: 1, output: 0, cacheWrite: 0, cacheRead: 0 }) ?? 0);
+}
+
 interface Placed {
   step: Step;
   parent: Step | null;
@@ -139,7 +147,7 @@ export function traceOf(recording: Recording): Trace {
         name: kind === 'tool' ? name : TOOL_OF[kind],
         input,
       }));
-      const costUsd = model === '<synthetic>' ? 0 : costOf(model, usage);
+      const costUsd = costOfStep(step);
       return {
         kind: 'model',
         id,

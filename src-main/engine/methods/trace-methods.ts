@@ -42,8 +42,8 @@ export function traceMethods({ current }: MethodContext): TraceApi {
       const rows = describeRuns(workspace);
       const text = typed.trim();
       if (!text || rows.length === 0) return rows;
-      const { runs } = await withWorker(workspace.dir, (run) => run('searchRuns', { text, limit: Infinity }));
-      const found = new Set(runs.map(({ id }) => id));
+      const { ids } = await withWorker(workspace.dir, (run) => run('searchRuns', { text, limit: Infinity }));
+      const found = new Set(ids);
       return rows.filter(({ id, taskId }) => found.has(id) || taskId.toLowerCase().includes(text.toLowerCase()));
     },
   };

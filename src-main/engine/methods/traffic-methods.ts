@@ -4,9 +4,7 @@ import { traceOf } from '../../core/traffic/to-trace';
 import { listConversations, readConversation } from '../store/conversations';
 import { countPrunable } from '../store/prune';
 import { heldTraffic } from '../traffic/facts';
-import { importTraffic } from '../traffic/import';
 import { findOffer } from '../traffic/offer';
-import { coverTraffic, draftReplays, saveReplays } from '../traffic/replays';
 import { totalsOf } from '../traffic/totals';
 import { withWorker } from '../workers/store-worker';
 import { masked } from './masked';
@@ -33,12 +31,14 @@ export function trafficMethods({ current, refreshed, events }: MethodContext): T
       refuseWhileImporting();
       const { store, user } = current().workspace;
       importing = new AbortController();
+      const signals = [importing.signal, store.closed];
       events.activity({ topic: 'import', state: { bytes: 0, bytesDone: 0, tokens: null } });
       try {
+        const { importTraffic } = await import('../traffic/import');
         return await importTraffic(store, {
           paths,
           apiKey: user.apiKey(),
-          signals: [importing.signal, store.closed],
+          signals,
           onProgress: (state) => events.activity({ topic: 'import', state }),
         });
       } finally {
@@ -57,10 +57,11 @@ export function trafficMethods({ current, refreshed, events }: MethodContext): T
       const { row, recording } = readConversation(workspace.store, id);
       return masked(workspace, { ...row, trace: traceOf(recording) });
     },
-    draftReplays: async (ids) => draftReplays(refreshed().workspace, ids),
-    coverTraffic: async (share = USUAL_COVER) => coverTraffic(refreshed().workspace, share),
+    draftReplays: async (ids) => (await import('../traffic/replays')).draftReplays(refreshed().workspace, ids),
+    coverTraffic: async (share = USUAL_COVER) =>
+      (await import('../traffic/replays')).coverTraffic(refreshed().workspace, share),
     async saveReplays(tasks) {
-      saveReplays(current().workspace, tasks);
+      (await import('../traffic/replays')).saveReplays(current().workspace, tasks);
       events.changed();
     },
     async previewPrune(request) {

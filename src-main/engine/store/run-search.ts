@@ -1,40 +1,27 @@
-import type { RunSummary } from '../../core/trace/summary';
-import type { RunOrigin, StoredRun } from './run-store';
 import type { StoreFile } from './store-file';
 
 export interface RunQuery {
   /** The task and variant that a run was made for. */
   taskId?: string;
   variant?: string;
-  /** Anywhere in the trace. Latin letters match in either case. */
+  /** In what happened, and not in the prompts and tool definitions that were sent. Latin letters match in either case. */
   text?: string;
   offset?: number;
   limit?: number;
 }
 
-export interface RunPage {
-  total: number;
-  runs: (StoredRun & { setup: string; origin: RunOrigin; summary: RunSummary })[];
-}
+/** The plain search is quick, and leaves few traces to take apart. */
+const HOLDS_TEXT = `(SELECT events LIKE ?3 ESCAPE '!' AND EXISTS (
+  SELECT 1 FROM json_each(events) WHERE json_remove(value, '$.sent') LIKE ?3 ESCAPE '!') FROM traces WHERE run = runs.id)`;
 
-/** Newest first. A search for text reads every trace, so it belongs in a worker. */
-export function searchRuns(store: StoreFile, { taskId, variant, text, offset = 0, limit = 100 }: RunQuery): RunPage {
+/** Run ids, newest first. A search for text reads every trace, so it belongs in a worker. */
+export function searchRuns(
+  store: StoreFile,
+  { taskId = '', variant = '', text = '', offset = 0, limit = 100 }: RunQuery,
+): { total: number; ids: number[] } {
   const pattern = text && `%${JSON.stringify(text).slice(1, -1).replace(/[!%_]/g, '!$&')}%`;
-  const filters = Object.entries({
-    "origin ->> 'taskId' = ?": taskId,
-    "origin ->> 'variant' = ?": variant,
-    "(SELECT events LIKE ? ESCAPE '!' FROM traces WHERE run = id)": pattern,
-  }).filter((filter): filter is [string, string] => Boolean(filter[1]));
-  const where = ['1', ...filters.map(([condition]) => condition)].join(' AND ');
-  const [ids = []] = store.selectJson<number[]>(
-    `SELECT json_group_array(id) AS json FROM (SELECT id FROM runs WHERE ${where} ORDER BY id DESC)`,
-    ...filters.map(([, value]) => value),
-  );
-  const runs = store.selectJson<RunPage['runs'][number]>(
-    `SELECT json_object('id', id, 'setup', setup, 'task', task, 'repeat', repeat, 'at', at, 'retired', retired,
-      'origin', json(origin), 'summary', json(summary)) AS json
-    FROM runs WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id DESC`,
-    JSON.stringify(ids.slice(offset, offset + limit)),
-  );
-  return { total: ids.length, runs };
+  const query = `SELECT json_group_array(id) AS json FROM (SELECT id FROM runs
+    WHERE ?1 IN ('', origin ->> 'taskId') AND ?2 IN ('', origin ->> 'variant') AND (?3 = '' OR ${HOLDS_TEXT}) ORDER BY id DESC)`;
+  const [ids = []] = store.selectJson<number[]>(query, taskId, variant, pattern);
+  return { total: ids.length, ids: ids.slice(offset, offset + limit) };
 }

@@ -65,12 +65,6 @@ export class RunStore extends StoreFile {
     ).map((row) => ({ ...row, origin: JSON.parse(row.origin) as RunOrigin }));
   }
 
-  /** The ids of the runs whose trace holds the text, in any letter case. */
-  runsContaining(text: string): number[] {
-    const query = 'SELECT run FROM traces WHERE instr(lower(events), lower(?)) > 0';
-    return this.select<{ run: number }>(query, JSON.stringify(text).slice(1, -1)).map(({ run }) => run);
-  }
-
   /** Reads the summaries that have not been read yet, in one query. */
   summariesOf(ids: readonly number[]): Map<number, RunSummary> {
     const missing = ids.filter((id) => !this.summaries.has(id));

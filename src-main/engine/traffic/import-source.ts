@@ -1,12 +1,12 @@
 import type { ImportOutcome } from '../../api/contract';
 import { LoopfoldError, messageOf } from '../../core/problem';
 import type { Usage } from '../../core/trace/events';
-import { joinRecordings, type Recording } from '../../core/traffic/recording';
+import { joinRecordings, mergeRecordings, type Recording } from '../../core/traffic/recording';
 import type { StoreFile } from '../store/store-file';
 import type { Watch } from '../workers/watch';
 import { keepRecordings } from './keep';
 import { readTrafficFile } from './read-file';
-import { type Source, stampOf } from './sources';
+import { type Source, stampOf, subagentIdOf } from './sources';
 
 const USAGE_FIELD = Buffer.from('_tokens"');
 
@@ -32,6 +32,12 @@ export function countSource(_store: StoreFile, source: Source, watch: Watch): [i
     // The pass that stores the file says what is wrong with it.
     return [];
   }
+}
+
+/** The subagents in a session's folder are its own, whatever session their rows name. */
+function conversationsIn(files: Source, recordings: Recording[][]): Recording[] {
+  const sessions = files.flatMap(({ path }, index) => (subagentIdOf(path) ? [] : (recordings[index] ?? [])));
+  return sessions.length === 1 ? [mergeRecordings(recordings.flat())] : joinRecordings(recordings.flat());
 }
 
 export function importSource(
@@ -62,7 +68,7 @@ export function importSource(
     }
   }
   try {
-    const kept = keepRecordings(store, joinRecordings(recordings.flat()), apiKey, proceed);
+    const kept = keepRecordings(store, conversationsIn(files, recordings), apiKey, proceed);
     for (const { id, change } of kept) if (change !== 'none') outcome[change].push(id);
     if (watch.isCancelled || files.length === 0) return outcome;
     // Last, so that a file counts as imported only once all of it is stored.

@@ -78,6 +78,7 @@ export async function importTraffic(store: StoreFile, request: ImportRequest): P
   const watch = new Watch();
   const cancel = (): void => watch.cancel();
   for (const signal of request.signals) signal.addEventListener('abort', cancel);
+  if (request.signals.some(({ aborted }) => aborted)) cancel();
   try {
     const isImported = importedFiles(store);
     const { sources, named } = await findSources(request.paths);
@@ -88,10 +89,10 @@ export async function importTraffic(store: StoreFile, request: ImportRequest): P
       read: sum(outcomes.map(({ read }) => read)),
       unchanged: sources.flat().length - changed.flat().length,
     };
-    // A folder may hold any amount of other JSON, which is not worth a word.
+    // A folder may hold any amount of other JSON, and a session keeps notes beside its subagents. That is not worth a word.
     const foreign = outcomes
       .flatMap((outcome) => outcome.foreign)
-      .filter((file) => named.has(file) || !/\.json$/i.test(file));
+      .filter((file) => named.has(file) || !/\.json$|[/\\]subagents[/\\]/i.test(file));
     const skippedFiles = [
       ...outcomes.flatMap((outcome) => outcome.skippedFiles),
       ...foreign.map((file) => ({ file, cause: NOT_TRAFFIC })),

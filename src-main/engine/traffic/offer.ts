@@ -4,7 +4,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import type { TrafficOffer } from '../../api/contract';
 import { sum, unique } from '../../core/collections';
 import type { StoreFile } from '../store/store-file';
-import { filesUnder, importedFiles } from './sources';
+import { filesUnder, importedFiles, subagentIdOf } from './sources';
 
 /** Claude Code cuts a longer name here, and adds a hash. */
 const LONGEST_NAME = 200;
@@ -41,6 +41,10 @@ function placesOf(dir: string): string[] {
   return unique([dir, ...markers.map((marker) => join(dirname(marker), relative(root, dir)))]);
 }
 
+function isTranscript(path: string, folder: string): boolean {
+  return dirname(path) === folder ? path.endsWith('.jsonl') : subagentIdOf(path) !== undefined;
+}
+
 export async function findOffer(store: StoreFile, env: NodeJS.ProcessEnv): Promise<TrafficOffer> {
   const projects = resolve(env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude'), 'projects');
   const places = placesOf(store.dir).map(nameFor);
@@ -58,7 +62,7 @@ export async function findOffer(store: StoreFile, env: NodeJS.ProcessEnv): Promi
   if (folders.length === 0) return offer;
   const isImported = importedFiles(store);
   for (const folder of folders) {
-    const files = (await filesUnder(folder)).filter((file) => file.path.endsWith('.jsonl') && !isImported(file));
+    const files = (await filesUnder(folder)).filter((file) => isTranscript(file.path, folder) && !isImported(file));
     if (files.length > 0) offer.folders.push(folder);
     offer.files += files.length;
     offer.bytes += sum(files.map(({ size }) => size));

@@ -80,7 +80,7 @@ export async function filesUnder(folder: string): Promise<SourceFile[]> {
 /** The session that a file's first rows name. */
 function sessionNamedIn(path: string): string | undefined {
   try {
-    const [descriptor, head] = [openSync(path, 'r'), Buffer.allocUnsafe(64 * 1024)];
+    const [descriptor, head] = [openSync(path, 'r'), Buffer.allocUnsafe(16 * 1024)];
     try {
       return /"sessionId": ?"([^"]+)"/.exec(head.toString('latin1', 0, readSync(descriptor, head)))?.[1];
     } finally {
@@ -92,10 +92,12 @@ function sessionNamedIn(path: string): string | undefined {
   }
 }
 
-/** The path of a file's session, less its extension. A wrong guess costs only time, since recordings merge by their ids. */
+/** The path of a file's session, less its extension. Where a file has been renamed, its rows still find their session by id. */
 function sessionOf(path: string): string {
   const [, session] = /^(.+?)[/\\]subagents[/\\](?:[^/\\]+[/\\])*agent-[^/\\]+$/.exec(path) ?? [];
-  return session ?? path.replace(TRAFFIC_FILE, '');
+  if (session) return session;
+  const named = subagentIdOf(path) && sessionNamedIn(path);
+  return named ? join(dirname(path), named) : path.replace(TRAFFIC_FILE, '');
 }
 
 /** A session's subagents, which lie in its folder or, in old versions, beside it. */

@@ -100,6 +100,7 @@ export class ClaudeSession {
     }
     step.end = Math.max(step.end, place.end);
     step.usage = largestUsage(step.usage, usageOf(message.usage));
+    step.hourWrite ||= amountOf(recordOf(recordOf(message.usage).cache_creation).ephemeral_1h_input_tokens);
     step.stopReason = isFailure ? 'error' : (textOf(message.stop_reason) ?? step.stopReason);
     this.clocks.set(context, place.end);
     if (context !== null) {

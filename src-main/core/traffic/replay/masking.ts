@@ -11,6 +11,10 @@ export interface Mask {
   count: number;
 }
 
+type Finding = [kind: MaskKind, found: string];
+
+const LONGEST_FIELD = 4000;
+
 /** Stand-ins keep their shape, so that a model treats them as it treated the originals. */
 const STAND_INS: Record<MaskKind, (serial: number) => string> = {
   secret: (serial) => `MASKED_SECRET_${serial}`,
@@ -83,12 +87,27 @@ const FIELDS: [kind: MaskKind, name: RegExp][] = [
   ['phone', /(phone|mobile)(_?number)?$/i],
   [
     'name',
-    /^((first|last|full|given|family|sur|customer|contact|holder|recipient|patient)_?name|recipient|signed_?by)$/i,
+    /^((first|last|full|given|family|sur|customer|contact|holder|recipient|patient)_?name|customer|recipient|signed_?by)$/i,
   ],
   ['address', /((?<!ip_?|mac_?)address(_?line)?_?\d?|street|post(al)?_?code|^zip(_?code)?)$/i],
   ['birth date', /^(dob|date_?of_?birth|birth_?(date|day))$/i],
   ['account', /^(ssn|iban|passport(_?number)?|tax_?id|national_?id|(account|card)_?number)$/i],
 ];
+
+/** A field in text that is not JSON as a whole: a quoted pair, or a line such as `Customer: Ana Lima`. */
+const QUOTED_FIELD = /["']([\w ]{2,30})["']: ?["']([^"'\n]{2,200})["']/g;
+const LABELLED_LINE = /^[ \t*-]{0,8}([A-Z][A-Za-z ]{1,24})\**:\** ([\p{L}\p{N}+][^\n;(){}]{1,200})$/gmu;
+
+function kindOf(field: string): MaskKind | undefined {
+  return FIELDS.find(([, name]) => name.test(field.replaceAll(' ', '_')))?.[0];
+}
+
+function* inField(kind: MaskKind | undefined, value: unknown): Generator<Finding> {
+  const text = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
+  // A field such as `customer` can hold an id, by which tools find their records.
+  const isId = kind === 'name' && /\d/.test(text);
+  if (kind && !isId && text.length >= (kind === 'name' ? 2 : 4) && text.length <= LONGEST_FIELD) yield [kind, text];
+}
 
 function parsed(text: string): unknown {
   try {
@@ -98,24 +117,21 @@ function parsed(text: string): unknown {
   }
 }
 
-type Finding = [kind: MaskKind, found: string];
-
 function* findingsIn(value: unknown): Generator<Finding> {
   if (typeof value === 'string') {
     const inner = parsed(value);
     if (inner) return yield* findingsIn(inner);
     for (const [kind, pattern, holds] of SHAPES)
       for (const [, found = ''] of value.matchAll(pattern)) if (holds?.(found) ?? true) yield [kind, found];
+    for (const [, field = '', item] of [...value.matchAll(QUOTED_FIELD), ...value.matchAll(LABELLED_LINE)])
+      yield* inField(kindOf(field), item);
   } else if (Array.isArray(value)) for (const item of value) yield* findingsIn(item);
   else if (isRecord(value)) {
-    const kindOf = (field: string): MaskKind | undefined => FIELDS.find(([, name]) => name.test(field))?.[0];
     // A plain `name` is a person's only beside other personal details.
     const isPerson = Object.keys(value).some((field) => /email|phone|address|birth/.test(kindOf(field) ?? ''));
     for (const [field, item] of Object.entries(value)) {
-      const kind = isPerson && field === 'name' ? 'name' : kindOf(field);
-      const text = typeof item === 'string' || typeof item === 'number' ? String(item).trim() : '';
       yield* findingsIn(item);
-      if (kind && text.length >= (kind === 'name' ? 2 : 4)) yield [kind, text];
+      yield* inField(isPerson && field === 'name' ? 'name' : kindOf(field), item);
     }
   }
 }
