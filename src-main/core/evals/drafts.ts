@@ -44,7 +44,7 @@ export class Drafter {
 /** What users say in a description's examples. */
 function exampleRequests(description: string): string[] {
   const text = description.replace(/\\+n/g, '\n').replaceAll('\\"', '"');
-  const dialogue = [...text.matchAll(/\b(?:user|用户)\s*[:：]\s*(?:"([^"]+)"|“([^”]+)”|'(.+?)'(?=\s|$)|([^\n<]+))/gi)];
+  const dialogue = [...text.matchAll(/(?:\buser|用户)\s*[:：]\s*(?:"([^"]+)"|“([^”]+)”|'(.+?)'(?=\s|$)|([^\n<]+))/gi)];
   const quoted = dialogue.length > 0 ? [] : [...text.matchAll(/"([^"\n]{12,})"|“([^”\n]{6,})”/g)];
   return unique([...dialogue, ...quoted].map((match) => oneLine(match.slice(1).find(Boolean) ?? ''))).filter(Boolean);
 }
