@@ -10,9 +10,13 @@ const PACKAGE = join(ROOT, 'node_modules/electron');
 const DIST = join(PACKAGE, 'dist');
 const PATH_FILE = join(PACKAGE, 'path.txt');
 
+export function electronFolder() {
+  return process.env.ELECTRON_OVERRIDE_DIST_PATH || DIST;
+}
+
 function executablePath() {
   const name = existsSync(PATH_FILE) ? readFileSync(PATH_FILE, 'utf8') : 'electron';
-  return join(process.env.ELECTRON_OVERRIDE_DIST_PATH || DIST, name);
+  return join(electronFolder(), name);
 }
 
 function removeRuntime() {
