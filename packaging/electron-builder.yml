@@ -13,7 +13,7 @@ files:
   - out
   - docs
   - LICENSE
-  - '!node_modules/@libsql/*-musl*'
+  - '!**/node_modules/@libsql/*-musl/**'
 extraResources:
   - bin
   # As `files`, the sample would lose its .github folder.
