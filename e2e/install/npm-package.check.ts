@@ -21,11 +21,12 @@ const GIT_URL = `git+${pathToFileURL(realpathSync(ROOT)).href}`;
 /** The checkout's runtime stands in for the download. */
 const ELECTRON = { ELECTRON_OVERRIDE_DIST_PATH: process.env.ELECTRON_OVERRIDE_DIST_PATH || join(ROOT, 'node_modules/electron/dist') };
 
-async function install(user: Stranger, source: string, isGlobal: boolean) {
+async function install(user: Stranger, source: string, flags: string[]) {
+  const isGlobal = flags.includes('--global');
   const prefix = join(user.home, '程序 files');
   // The developer's npm settings name their registry.
   const settings = ['userconfig', 'cache'].map((name) => `--${name}=${npm('config', 'get', name)}`);
-  await user.succeed('npm', ['install', source, '--prefix', prefix, `--global=${isGlobal}`, '--no-audit', ...settings]);
+  await user.succeed('npm', ['install', source, '--prefix', prefix, '--no-audit', ...flags, ...settings]);
   const packageDir = join(prefix, isGlobal ? 'lib' : '', 'node_modules/loopfold');
   expectComplete(packageDir);
   return { packageDir, loopfold: join(prefix, isGlobal ? 'bin' : 'node_modules/.bin', 'loopfold') };
@@ -33,7 +34,7 @@ async function install(user: Stranger, source: string, isGlobal: boolean) {
 
 test('a tarball does the whole job, in the terminal and in the window', async ({ scratch }) => {
   const user = new Stranger(scratch);
-  const { packageDir, loopfold } = await install(user, tarballIn(scratch), true);
+  const { packageDir, loopfold } = await install(user, tarballIn(scratch), ['--global']);
   expect(existsSync(join(packageDir, 'node_modules/@anthropic-ai/claude-agent-sdk'))).toBe(false);
   await wholeJobInTerminal(user, loopfold, user.copySample(packageDir, '客服 desk'));
 
@@ -45,7 +46,7 @@ test('a tarball does the whole job, in the terminal and in the window', async ({
 
 test('where Electron cannot be downloaded, the command line works and points to serve', async ({ scratch }) => {
   const user = new Stranger(scratch);
-  const { packageDir, loopfold } = await install(user, tarballIn(scratch), false);
+  const { packageDir, loopfold } = await install(user, tarballIn(scratch), []);
   const dir = user.copySample(packageDir, '客服 desk');
   const mirror = createServer((_request, response) => response.writeHead(404).end()).listen(0, '127.0.0.1');
   await once(mirror, 'listening');
@@ -60,10 +61,11 @@ test('where Electron cannot be downloaded, the command line works and points to 
   expect(await user.succeed(loopfold, ['inspect', dir])).toContain('returns');
 });
 
-for (const isGlobal of [false, true]) {
-  test(`the last commit installs from a git URL, ${isGlobal ? 'globally' : 'in a folder'}`, async ({ scratch }) => {
+// Without --install-links, npm links a global git install to its temporary clone, and then deletes that.
+for (const flags of [[], ['--global', '--install-links']]) {
+  test(`the last commit installs from a git URL, ${flags.length > 0 ? 'globally' : 'in a folder'}`, async ({ scratch }) => {
     const user = new Stranger(scratch);
-    const { packageDir, loopfold } = await install(user, GIT_URL, isGlobal);
+    const { packageDir, loopfold } = await install(user, GIT_URL, flags);
     expect(await user.succeed(loopfold, ['demo'])).toContain('SKILL.md');
     await user.expectWindowOn(user.copySample(packageDir, '客服 desk'), loopfold, ELECTRON);
   });

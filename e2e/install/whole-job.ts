@@ -14,7 +14,7 @@ export async function wholeJobInTerminal(user: Stranger, loopfold: string, dir: 
   expect(demo).toMatch(/Holds.*Worse.*Holds.*SKILL\.md/s);
   expect(demo).not.toContain('\x1b');
 
-  expect((await json('inspect', dir)).agents).toHaveLength(6);
+  expect((await json('inspect', dir)).agents).toHaveLength(7);
   writeFiles(user.home, { '流量 log/traces.jsonl': JSON.stringify(CALL) });
   expect((await json('import', dir, '流量 log/traces.jsonl')).agents).toMatchObject([{ name: 'returns', calls: 1 }]);
   await json('merge', dir, 'orders', 'shipping');
