@@ -8,7 +8,7 @@ const VIRTUAL_DISPLAY = ['xvfb-run', '--auto-servernum', '--server-args=-screen 
 
 runScript(() => {
   ensurePackages();
-  ensureSystem(ensureElectron(), { virtualDisplay: !hasDisplay });
+  ensureSystem(ensureElectron(), { forTests: true });
   const playwright = [process.execPath, 'node_modules/@playwright/test/cli.js', 'test', ...process.argv.slice(2)];
   run([...(hasDisplay ? [] : VIRTUAL_DISPLAY), ...playwright], {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },

@@ -13,7 +13,11 @@ test.skip(process.platform === 'win32', 'This check starts programs the POSIX wa
 const suffix = process.arch === 'x64' ? '' : `-${process.arch}`;
 const LAYOUT =
   process.platform === 'darwin'
-    ? { built: `mac${suffix}`, program: 'Loopfold.app/Contents/MacOS/Loopfold', resources: 'Loopfold.app/Contents/Resources' }
+    ? {
+        built: `mac${suffix}`,
+        program: 'Loopfold.app/Contents/MacOS/Loopfold',
+        resources: 'Loopfold.app/Contents/Resources',
+      }
     : { built: `linux${suffix}-unpacked`, program: 'loopfold-desktop', resources: 'resources' };
 
 /** The system's programs that the app and its sandbox call. Node is not among them. */
@@ -31,7 +35,12 @@ function installApp(scratch: string) {
   const profile = `export PATH="$HOME/tools:${system}"\n`;
   writeFiles(user.home, { '.bash_profile': profile, '.profile': profile, '.zshrc': profile });
   const resources = join(app, LAYOUT.resources);
-  return { user, program: join(app, LAYOUT.program), packageDir: join(resources, 'app'), loopfold: join(resources, 'bin/loopfold') };
+  return {
+    user,
+    program: join(app, LAYOUT.program),
+    packageDir: join(resources, 'app'),
+    loopfold: join(resources, 'bin/loopfold'),
+  };
 }
 
 test('the app holds everything, and cannot be made to run other code', async ({ scratch }) => {
@@ -43,7 +52,9 @@ test('the app holds everything, and cannot be made to run other code', async ({ 
     expect(String.fromCharCode(wire[FuseV1Options[fuse]]), fuse).toBe('0');
 });
 
-test('the window does the whole job with no Node, and finds a program that only the login shell knows', async ({ scratch }) => {
+test('the window does the whole job with no Node, and finds a program that only the login shell knows', async ({
+  scratch,
+}) => {
   const { user, program, packageDir } = installApp(scratch);
   expect((await user.run('node', ['--version'])).code).toBe('ENOENT');
   const dir = user.copySample(packageDir, '客服 desk');

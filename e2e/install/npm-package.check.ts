@@ -19,7 +19,9 @@ const tarballIn = (folder: string) => join(folder, npm('pack', '--silent', '--pa
 const GIT_URL = `git+${pathToFileURL(realpathSync(ROOT)).href}`;
 
 /** The checkout's runtime stands in for the download. */
-const ELECTRON = { ELECTRON_OVERRIDE_DIST_PATH: process.env.ELECTRON_OVERRIDE_DIST_PATH || join(ROOT, 'node_modules/electron/dist') };
+const ELECTRON = {
+  ELECTRON_OVERRIDE_DIST_PATH: process.env.ELECTRON_OVERRIDE_DIST_PATH || join(ROOT, 'node_modules/electron/dist'),
+};
 
 async function install(user: Stranger, source: string, flags: string[]) {
   const isGlobal = flags.includes('--global');
@@ -63,7 +65,9 @@ test('where Electron cannot be downloaded, the command line works and points to 
 
 // Without --install-links, npm links a global git install to its temporary clone, and then deletes that.
 for (const flags of [[], ['--global', '--install-links']]) {
-  test(`the last commit installs from a git URL, ${flags.length > 0 ? 'globally' : 'in a folder'}`, async ({ scratch }) => {
+  test(`the last commit installs from a git URL, ${flags.length > 0 ? 'globally' : 'in a folder'}`, async ({
+    scratch,
+  }) => {
     const user = new Stranger(scratch);
     const { packageDir, loopfold } = await install(user, GIT_URL, flags);
     expect(await user.succeed(loopfold, ['demo'])).toContain('SKILL.md');

@@ -49,7 +49,11 @@ export class Stranger {
 
   /** Runs a command that opens the window, until `use` is done with what the command has printed. */
   private async whileOpen(command: string[], env: NodeJS.ProcessEnv, use: (printed: () => string) => Promise<void>) {
-    const child = spawn(command[0]!, command.slice(1), { cwd: this.home, env: { ...this.env, ...env }, detached: true });
+    const child = spawn(command[0]!, command.slice(1), {
+      cwd: this.home,
+      env: { ...this.env, ...env },
+      detached: true,
+    });
     const closed = once(child, 'close');
     let printed = '';
     child.stdout.resume();

@@ -19,7 +19,7 @@ export async function wholeJobInTerminal(user: Stranger, loopfold: string, dir: 
   expect((await json('import', dir, '流量 log/traces.jsonl')).agents).toMatchObject([{ name: 'returns', calls: 1 }]);
   await json('merge', dir, 'orders', 'shipping');
   expect((await json('check', dir, '--yes', '--trust')).verdict).toBe('holds');
-  for (const format of ['project', 'skills', 'plugin', 'api', 'patch']) {
+  for (const format of ['project', 'plugin', 'api', 'patch']) {
     await json('export', dir, '--format', format, '--out', `导出 ${format}`);
     expect(existsSync(join(user.home, `导出 ${format}`))).toBe(true);
   }

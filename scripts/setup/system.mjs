@@ -1,7 +1,8 @@
 import { attempt, isOnPath, isRoot, run, SetupError } from './commands.mjs';
 
 const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libgbm1', 'libasound2'];
-const DISPLAY_PACKAGES = ['xvfb', 'xauth'];
+const DISPLAY_PROGRAMS = { 'xvfb-run': 'xvfb', xauth: 'xauth' };
+const SANDBOX_PROGRAMS = { bwrap: 'bubblewrap', socat: 'socat', rg: 'ripgrep' };
 
 export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 
@@ -16,11 +17,11 @@ function localName(name) {
 /** @param {string[]} packages */
 function install(packages) {
   if (!isOnPath('apt-get')) {
-    throw new SetupError(`The window needs your system's equivalents of these packages: ${packages.join(' ')}`);
+    throw new SetupError(`Install your system's equivalents of these packages: ${packages.join(' ')}`);
   }
   if (!isRoot && attempt(['sudo', '-n', 'true']) === undefined) {
     const command = `sudo apt-get update && sudo apt-get install -y ${packages.map(localName).join(' ')}`;
-    throw new SetupError(`The window needs system packages. Run this, then try again:\n\n  ${command}\n`);
+    throw new SetupError(`Some system packages are missing. Run this, then try again:\n\n  ${command}\n`);
   }
   console.log(`Installing system packages: ${packages.join(' ')}`);
   const aptGet = [...(isRoot ? [] : ['sudo', '-n']), 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq'];
@@ -29,24 +30,35 @@ function install(packages) {
   run([...aptGet, 'install', '-y', '--no-install-recommends', ...packages.map(localName)]);
 }
 
+/** @param {Record<string, string>} programs Each program's Debian package. */
+function packagesOfMissing(programs) {
+  return Object.entries(programs).flatMap(([program, name]) => (isOnPath(program) ? [] : [name]));
+}
+
 /** @param {string} executable */
 function missingLibraries(executable) {
   return attempt(['ldd', executable])?.match(/\S+(?= => not found)/g) ?? [];
 }
 
 /**
- * Installs, in one go, whatever Linux lacks to open Electron's window.
+ * Installs, in one go, whatever Linux lacks to open Electron's window and, if asked, to run the tests.
  * @param {string} electron
- * @param {{ virtualDisplay?: boolean }} [needs]
+ * @param {{ forTests?: boolean }} [needs]
  */
-export function ensureSystem(electron, { virtualDisplay = false } = {}) {
+export function ensureSystem(electron, { forTests = false } = {}) {
   if (process.platform !== 'linux') return;
-  const packages = [
+  const needed = [
     ...(missingLibraries(electron).length > 0 ? ELECTRON_LIBRARIES : []),
-    ...(virtualDisplay && !(isOnPath('xvfb-run') && isOnPath('xauth')) ? DISPLAY_PACKAGES : []),
+    ...(forTests && !hasDisplay ? packagesOfMissing(DISPLAY_PROGRAMS) : []),
   ];
-  if (packages.length === 0) return;
-  install(packages);
+  const wanted = forTests ? packagesOfMissing(SANDBOX_PROGRAMS) : [];
+  if (needed.length + wanted.length === 0) return;
+  try {
+    install([...needed, ...wanted]);
+  } catch (error) {
+    if (needed.length > 0 || !(error instanceof SetupError)) throw error;
+    console.warn(`The sandbox's tests will be skipped. ${error.message}`);
+  }
   const missing = missingLibraries(electron);
   if (missing.length > 0) throw new SetupError(`Install the packages that provide: ${missing.join(' ')}`);
 }
