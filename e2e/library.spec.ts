@@ -73,7 +73,7 @@ test('tools are unknown until their servers are trusted and listed', async ({ op
   await expect(window.region('MCP tools of the main loop')).toContainText('unknown');
   await window.button('List the servers’ tools').click();
   await window.confirm('Trust and continue');
-  await expect(window.region('MCP tools of the main loop')).toContainText('tokens of definitions');
+  await expect(window.region('MCP tools of the main loop')).toContainText(/Tokens of definitions: \d/);
   await window.page.keyboard.press('3');
   await expect(window.page.getByRole('row', { name: /^get_order/ })).toContainText(/shop\d+unknown/);
 });

@@ -22,7 +22,7 @@ test('the scripted model answers on the sample, and the conversation becomes a t
   await window.button('Save as a task…').click();
   await window.confirm('Save task');
   await window.goTo('Tasks');
-  await expect(page.getByText('please-cancel-order-4431')).toBeVisible();
+  await expect(page.getByText('please-cancel-order-4431', { exact: true })).toBeVisible();
 });
 
 test('a paid conversation asks first, takes answers and approvals, and can be cancelled', async ({

@@ -1,5 +1,5 @@
 import { Sparkles } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { LibraryAction, LibraryView } from '../../src-main/api/contract';
 import { api } from '../state/api';
 import { alterPlan } from '../state/plan-actions';
@@ -11,21 +11,12 @@ import { FileDiffs } from '../ui/diff';
 import { dollars } from '../ui/format';
 import { t } from '../ui/i18n';
 import { ProblemNote, Warnings } from '../ui/notes';
+import { useSettled } from '../ui/use-settled';
 import { ActionFields } from './action-fields';
 import { openAction } from './library-view';
 import { ACTION_WORDS } from './words';
 
-const TYPING_PAUSE_MS = 250;
 const NEEDS_TEXT: LibraryAction['kind'][] = ['create', 'merge', 'describe', 'move-section', 'add-triggers'];
-
-function useSettled<Value>(value: Value): Value {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return settled;
-}
 
 /** The estimate and the yes. The proposal fills the form, and nothing is added until the user adds it. */
 function Proposal({

@@ -4,6 +4,7 @@ import { Button, Choice, Field } from '../ui/controls';
 import { t } from '../ui/i18n';
 import { matching } from './library-view';
 
+const SHORT_LIST = 9;
 const MOST_CHOICES = 60;
 
 interface FieldsProps<Action = LibraryAction> {
@@ -42,20 +43,25 @@ function Picker({
   chosen: string[];
   onChange: (chosen: string[]) => void;
 }): ReactNode {
-  const [ordered] = useState(() => [...new Set([...chosen, ...all])]);
+  const [first] = useState(() => new Set(chosen));
+  const ordered = [...new Set([...first, ...all])];
   const [filter, setFilter] = useState('');
-  const found = matching(ordered, filter, (name) => name);
   const ticked = new Set(chosen);
+  const isLong = ordered.length > SHORT_LIST;
+  const found =
+    isLong && filter === '' && first.size > 0
+      ? ordered.filter((name) => first.has(name) || ticked.has(name))
+      : matching(ordered, filter, (name) => name);
   return (
     <fieldset className="stack" aria-label={label}>
       <div className="row">
         <b>{label}</b>
         <span className="secondary grow">{t('{{count}} chosen', { count: chosen.length })}</span>
-        {ordered.length > 8 && (
+        {isLong && (
           <input
             type="search"
-            aria-label={t('Filter')}
-            placeholder={t('Filter')}
+            aria-label={t('Find more')}
+            placeholder={t('Find more')}
             onChange={(event) => setFilter(event.target.value)}
           />
         )}

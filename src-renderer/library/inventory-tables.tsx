@@ -1,8 +1,8 @@
-import { ChevronDown } from 'lucide-react';
+import { ChevronDown, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { LibraryAction, LibraryView, Ratio, SkillRow, ToolRow, ToolUse } from '../../src-main/api/contract';
 import { openDialog, selectNodes, selectStep, showScreen } from '../state/view';
-import { Badge } from '../ui/badge';
+import { showTraffic } from '../traffic/traffic-view';
 import { percent, teamName, tokens } from '../ui/format';
 import { t } from '../ui/i18n';
 import { Menu } from '../ui/menu';
@@ -20,7 +20,7 @@ function showOnCanvas({ kind, id }: SkillRow): void {
   showScreen('canvas');
 }
 
-function SkillMenu({ skill, findings }: { skill: SkillRow; findings: number }): ReactNode {
+function SkillMenu({ skill, hasFindings }: { skill: SkillRow; hasFindings: boolean }): ReactNode {
   const { id, description, path } = skill;
   const actions: (LibraryAction | false)[] = [
     { kind: 'describe', descriptions: [{ skill: id, description }] },
@@ -33,7 +33,8 @@ function SkillMenu({ skill, findings }: { skill: SkillRow; findings: number }): 
   return (
     <Menu
       items={[
-        findings > 0 && { label: t('Show its findings'), onSelect: () => showTab('findings', id) },
+        hasFindings && { label: t('Show its findings'), onSelect: () => showTab('findings', id) },
+        Boolean(skill.traffic?.count) && { label: t('Show its traffic'), onSelect: () => showTraffic({ skill: id }) },
         { label: t('Show on the canvas'), onSelect: () => showOnCanvas(skill) },
         { label: t('Edit the file…'), onSelect: () => openDialog({ kind: 'edit', path }) },
         'separator',
@@ -41,10 +42,9 @@ function SkillMenu({ skill, findings }: { skill: SkillRow; findings: number }): 
       ]}
     >
       <button type="button" className="row library-name" title={`${id}\n${description}`}>
-        <b className="clip">{skill.kind === 'command' ? `/${id}` : id}</b>
-        {findings > 0 && (
-          <Badge>{t('{{count}} findings', { count: findings, defaultValue_one: '{{count}} finding' })}</Badge>
-        )}
+        <b className="clip">{`${skill.kind === 'command' ? '/' : ''}${skill.plugin ? id.replace(`${skill.plugin}:`, '') : id}`}</b>
+        {skill.plugin && <small className="clip wide-only">{skill.plugin}</small>}
+        {hasFindings && <TriangleAlert role="img" aria-label={t('Has findings')} />}
         <ChevronDown className="muted" />
       </button>
     </Menu>
@@ -59,8 +59,10 @@ function evalsText({ evals }: SkillRow): string {
 }
 
 export function SkillTable({ rows, library }: { rows: SkillRow[]; library: LibraryView }): ReactNode {
-  const findings = new Map<string, number>();
-  for (const id of library.findings.flatMap(({ skills }) => skills)) findings.set(id, (findings.get(id) ?? 0) + 1);
+  // The columns already say who has no owner and no evals.
+  const flagged = new Set(
+    library.findings.flatMap(({ kind, skills }) => (kind === 'ownerless' || kind === 'untested' ? [] : skills)),
+  );
   const ofRuns = (text: string): ReactNode => (
     <span className={library.figures?.stale ? 'library-stale' : ''}>{text}</span>
   );
@@ -68,11 +70,11 @@ export function SkillTable({ rows, library }: { rows: SkillRow[]; library: Libra
     {
       title: t('Skill'),
       value: ({ id }) => id,
-      cell: (row) => <SkillMenu skill={row} findings={findings.get(row.id) ?? 0} />,
+      cell: (row) => <SkillMenu skill={row} hasFindings={flagged.has(row.id)} />,
     },
     {
       title: t('Owner'),
-      width: 104,
+      width: 92,
       value: ({ owners }) => owners[0] ?? null,
       cell: ({ owners }) => <span title={owners.join(' ')}>{owners.map(teamName).join(', ') || t('none')}</span>,
     },
@@ -103,7 +105,7 @@ export function SkillTable({ rows, library }: { rows: SkillRow[]; library: Libra
     {
       title: t('In traffic'),
       hint: t('Imported conversations that loaded it'),
-      width: 88,
+      width: 80,
       isNumber: true,
       value: (row) => share(row.traffic),
       cell: (row) => ratioText(row.traffic),

@@ -1,13 +1,14 @@
 import './library.css';
 import { Plus } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
-import type { LibraryView } from '../../src-main/api/contract';
+import { useEffect, type ReactNode } from 'react';
+import type { LibraryFinding, LibraryView } from '../../src-main/api/contract';
 import { useCommands } from '../state/commands';
 import { useQuery } from '../state/use-query';
 import { showScreen } from '../state/view';
 import { Button, Segments } from '../ui/controls';
 import { t } from '../ui/i18n';
 import { Empty, Pending, ProblemNote } from '../ui/notes';
+import { SearchField } from '../ui/search-field';
 import { ActionDialog } from './action-dialog';
 import { FindingList } from './finding-list';
 import { SkillTable, ToolTable } from './inventory-tables';
@@ -15,6 +16,7 @@ import { type LibraryTab, matching, openAction, showTab, useLibraryView } from '
 import { Overview } from './overview';
 import { FINDING_TITLES } from './words';
 
+const SHORT_LIST = 6;
 const TABS: { value: LibraryTab; label: string }[] = [
   { value: 'findings', label: t('Findings') },
   { value: 'skills', label: t('Skills') },
@@ -47,6 +49,26 @@ function Nothing({ tab }: { tab: LibraryTab }): ReactNode {
   );
 }
 
+/** Shows which kinds a long list holds, and filters by one's title. */
+function KindFilter({ findings, filter }: { findings: LibraryFinding[]; filter: string }): ReactNode {
+  const titles = findings.map(({ kind }) => FINDING_TITLES[kind]);
+  if (findings.length <= SHORT_LIST) return null;
+  return (
+    <select
+      aria-label={t('Kind of finding')}
+      value={titles.includes(filter) ? filter : ''}
+      onChange={(event) => showTab('findings', event.target.value)}
+    >
+      <option value="">{t('Every kind')}</option>
+      {[...new Set(titles)].map((title) => (
+        <option key={title} value={title}>
+          {title} ({titles.filter((other) => other === title).length})
+        </option>
+      ))}
+    </select>
+  );
+}
+
 function Contents({ library, tab, filter }: { library: LibraryView; tab: LibraryTab; filter: string }): ReactNode {
   if (library[tab].length === 0) return <Nothing tab={tab} />;
   const findings = matching(library.findings, filter, ({ kind, message, skills }) =>
@@ -69,7 +91,7 @@ function Contents({ library, tab, filter }: { library: LibraryView; tab: Library
 export function LibraryScreen(): ReactNode {
   const { data: library, problem } = useQuery('getLibrary', []);
   const { tab, filter, action } = useLibraryView();
-  const search = useRef<HTMLInputElement>(null);
+
   const group = t('Library');
   useEffect(() => () => useLibraryView.setState({ filter: '', action: null }), []);
   useCommands([
@@ -80,7 +102,6 @@ export function LibraryScreen(): ReactNode {
       keys: String(index + 1),
       run: () => showTab(value),
     })),
-    { id: 'library.filter', title: t('Filter'), group, keys: '/', run: () => search.current?.focus() },
     { id: 'library.create', title: t('Create a skill'), group, keys: 'n', run: createSkill },
   ]);
   if (!library) return <Pending problem={problem} />;
@@ -102,14 +123,13 @@ export function LibraryScreen(): ReactNode {
             value={tab}
             onChange={showTab}
           />
-          <input
-            ref={search}
-            className="push"
-            type="search"
-            aria-label={t('Filter')}
-            placeholder={t('Filter')}
+          {tab === 'findings' && <KindFilter findings={library.findings} filter={filter} />}
+          <span className="grow" />
+          <SearchField
+            command={{ id: 'library.filter', group, keys: '/' }}
+            label={t('Filter')}
             value={filter}
-            onChange={(event) => showTab(tab, event.target.value)}
+            onChange={(text) => showTab(tab, text)}
           />
           <Button icon={Plus} onClick={createSkill}>
             {t('Create a skill')}

@@ -55,7 +55,11 @@ export function Overview({ library }: { library: LibraryView }): ReactNode {
         {isUnlisted ? (
           <ListTools library={library} />
         ) : (
-          <small>{t('{{amount}} tokens of definitions', { amount: tokens(definitions) })}</small>
+          <small>
+            {t('Tokens of definitions: {{amount}}', {
+              amount: inMain.some((tool) => tool.definitionTokens === null) ? UNKNOWN : tokens(definitions),
+            })}
+          </small>
         )}
       </Figure>
       <Figure title={t('Stored runs')} value={runs.toLocaleString('en')}>

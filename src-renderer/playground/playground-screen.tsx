@@ -1,8 +1,7 @@
 import './playground.css';
 import { Plus, Save } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { ChatView } from '../../src-main/api/contract';
-import type { ReplayDraft } from '../../src-main/core/traffic/replay/replay';
+import type { ChatView, ReplayDraft } from '../../src-main/api/contract';
 import { LiveGraph } from '../canvas/live-graph';
 import { api } from '../state/api';
 import { useCommands } from '../state/commands';

@@ -1,20 +1,16 @@
 import { useState, type ReactNode } from 'react';
-import type { ReplayDraft } from '../../src-main/core/traffic/replay/replay';
+import type { ReplayDraft } from '../../src-main/api/contract';
 import { api } from '../state/api';
 import { useView } from '../state/view';
-import { TaskFields } from '../tasks/task-fields';
+
 import { fromForm, toForm } from '../tasks/task-form';
+import { DraftReview } from '../traffic/replay-draft';
 import { Dialog } from '../ui/dialog';
 import { t } from '../ui/i18n';
 
-export function SaveDialog({
-  draft: { task, masks },
-  onClose,
-}: {
-  draft: ReplayDraft;
-  onClose: () => void;
-}): ReactNode {
-  const [form, setForm] = useState(() => toForm(task));
+export function SaveDialog({ draft, onClose }: { draft: ReplayDraft; onClose: () => void }): ReactNode {
+  const [review, setReview] = useState({ form: toForm(draft.task), isKept: true });
+  const { form, isKept } = review;
 
   async function save(): Promise<void> {
     await api.saveReplays([fromForm(form)]);
@@ -27,15 +23,12 @@ export function SaveDialog({
       hasUnsavedWork
       title={t('Save as a task')}
       description={t('The checks describe what happened, which need not be what should. Correct them before you save.')}
-      submit={{ label: t('Save task'), action: save }}
+      submit={{ label: t('Save task'), action: save, disabled: !isKept }}
       onClose={onClose}
     >
-      {masks.length > 0 && (
-        <p className="secondary">
-          {t('Masked: {{list}}', { list: masks.map(({ hint, standIn }) => `${hint} → ${standIn}`).join(', ') })}
-        </p>
-      )}
-      <TaskFields form={form} onChange={setForm} />
+      <ul>
+        <DraftReview draft={draft} review={review} onChange={setReview} />
+      </ul>
     </Dialog>
   );
 }

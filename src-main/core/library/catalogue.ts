@@ -7,7 +7,7 @@ import { ownersOf } from '../project/owners';
 import { foldedFrom } from '../project/skills';
 import { folderOf } from '../project/tree';
 import type { Agent, Project, Skill } from '../project/types';
-import { listNames } from '../text';
+import { listNames, listWords, plural } from '../text';
 
 export const MERGED_FROM = 'merged-from';
 export const LONGEST_DESCRIPTION = 1024;
@@ -88,4 +88,11 @@ export function heirOf(project: Project, node: NodeId): Skill | undefined {
   const heir = heirs(project).get(name);
   const namesakes: { callName: string }[] = node.startsWith('agent:') ? project.agents : project.skills;
   return heir && !namesakes.some(({ callName }) => callName === name) ? heir : undefined;
+}
+
+/** "3 skills and 1 command" */
+export function countByKind(skills: readonly Pick<Skill, 'kind'>[]): string {
+  const commands = skills.filter(({ kind }) => kind === 'command').length;
+  const others = commands === 0 || commands < skills.length ? [plural(skills.length - commands, 'skill')] : [];
+  return listWords([...others, ...(commands > 0 ? [plural(commands, 'command')] : [])]);
 }

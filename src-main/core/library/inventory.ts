@@ -5,7 +5,7 @@ import { listingEntryOf } from '../loop/built-in-tools';
 import type { McpTool } from '../loop/host';
 import { canLoad, canUse } from '../project/access';
 import { parseMcpName, parseToolRule } from '../project/tool-names';
-import type { Project } from '../project/types';
+import type { Agent, Project } from '../project/types';
 import { estimateTokens, oneLine } from '../text';
 import type { RunSummary } from '../trace/summary';
 import { formerNames, idOf, preloadersOf, skillOwners, skillsNamed } from './catalogue';
@@ -104,6 +104,16 @@ function totalsByTool(uses: [string, ToolUse][]): Map<string, ToolUse> {
   );
 }
 
+/** A tool of a server that the project does not define is held only by those who name it. */
+export function isHeld(
+  project: Project,
+  agent: Agent | null,
+  { name, server }: Pick<ToolRow, 'name' | 'server'>,
+): boolean {
+  const isDefined = server === null || project.servers.some(({ id }) => id === server);
+  return (isDefined || Boolean(agent?.tools)) && canUse(project, agent, name);
+}
+
 /** The tools that servers list, that agents name on servers with no listing, and that were seen in use. */
 export function toolRows(
   project: Project,
@@ -148,7 +158,7 @@ export function toolRows(
       server,
       description: definition?.description ?? null,
       definitionTokens: definition ? estimateTokens(JSON.stringify(definition)) : null,
-      inMainLoop: canUse(project, project.mainAgent, name),
+      inMainLoop: isHeld(project, project.mainAgent, { name, server }),
       runs: runs.length > 0 ? ofRuns : null,
       traffic: traffic.length > 0 ? ofTraffic : null,
       errorRate: total > 0 ? (ofRuns.errors + ofTraffic.errors) / total : null,

@@ -196,6 +196,8 @@ describe('the system prompt', () => {
 
   it.each([
     ['Always offer a voucher after a delay.', 'Never offer a voucher after a delay.', ['conflicting']],
+    ['Always put a link in replies.', 'Never put links in a reply.', ['conflicting']],
+    ['Always install packages with pnpm.', 'Never install packages with npm.', []],
     ['Keep replies under 100 words.', 'Keep replies under 300 words.', ['conflicting']],
     ['必须向客户提供退款。', '禁止向客户提供退款。', ['conflicting']],
     ['Never share a tracking link.', 'Do not share tracking links.', ['repeated']],

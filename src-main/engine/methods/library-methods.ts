@@ -1,4 +1,5 @@
 import type { ActionPreview, LibraryAction, LibraryApi } from '../../api/contract';
+import type { Variant } from '../../core/changes/plan';
 import { checkedAction, planAction } from '../../core/library/actions/plan-action';
 import { PROPOSAL_SYSTEM, type ProposalRequest, proposalRequest } from '../../core/library/proposals';
 import { Scoreboard } from '../evals/scoreboard';
@@ -20,6 +21,14 @@ function proposal(workspace: Workspace, action: LibraryAction): ProposalRequest 
   return { ...request, question: questionFor(workspace, PROPOSAL_SYSTEM, request.prompt, request.expectedTokens) };
 }
 
+async function recordListings(workspace: Workspace, variant: Variant, signal: AbortSignal): Promise<void> {
+  const board = new Scoreboard(workspace, workspace.taskFiles.suite(variant.project));
+  await withPool(workspace, signal, async (pool) => {
+    for (const { server, tools } of await pool.start(variant))
+      workspace.store.saveListing(board.serverKey(variant, server), tools);
+  });
+}
+
 export function libraryMethods({ current, refreshed, events }: MethodContext): LibraryApi {
   return {
     async getLibrary(id) {
@@ -27,13 +36,15 @@ export function libraryMethods({ current, refreshed, events }: MethodContext): L
       return masked(workspace, describeLibrary(workspace, workspace.variant(id)));
     },
     async listTools(id) {
-      const { workspace } = refreshed();
-      const variant = workspace.variant(id);
-      const board = new Scoreboard(workspace, workspace.taskFiles.suite(variant.project));
-      await withPool(workspace, new AbortController().signal, async (pool) => {
-        for (const { server, tools } of await pool.start(variant))
-          workspace.store.saveListing(board.serverKey(variant, server), tools);
-      });
+      const { workspace, closers } = refreshed();
+      const controller = new AbortController();
+      const listing = recordListings(workspace, workspace.variant(id), controller.signal);
+      const close = (): Promise<void> => {
+        controller.abort();
+        return listing.catch(() => {});
+      };
+      closers.add(close);
+      await listing.finally(() => closers.delete(close));
       events.changed();
     },
     previewLibraryAction: async (action) => edited(current(), action, 'preview'),

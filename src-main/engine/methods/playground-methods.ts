@@ -8,6 +8,7 @@ import type { ChatSession } from '../playground/chat-session';
 import type { MethodContext, OpenProject } from './open-project';
 
 const PLAYGROUND_TAG = 'playground';
+const ID_WORDS = 4;
 
 export function playgroundMethods({ current, refreshed, events }: MethodContext): PlaygroundApi {
   const sessions = new WeakMap<OpenProject, ChatSession>();
@@ -69,7 +70,9 @@ export function playgroundMethods({ current, refreshed, events }: MethodContext)
         secrets: workspace.secrets.map(({ value }) => value),
       });
       const taken = new Set(workspace.taskFiles.suite(workspace.newest.project).map((entry) => entry.task.id));
-      const id = freeName(slugOf(task.turns[0] ?? '', 32) || PLAYGROUND_TAG, (candidate) => taken.has(candidate));
+      const id = freeName(slugOf(task.turns[0]?.split(' ', ID_WORDS).join(' ') ?? '') || PLAYGROUND_TAG, (candidate) =>
+        taken.has(candidate),
+      );
       const { customer, time } = chat.world;
       return { ...draft, task: { ...task, id, tags: [PLAYGROUND_TAG], customer, time } };
     },

@@ -40,6 +40,30 @@ it('keeps the history across turns, and adds no run', async () => {
   await expect(engine.replyInChat('Three')).rejects.toThrow('has ended');
 });
 
+it('shows a reply while it is still arriving', async () => {
+  const opening = [
+    {
+      type: 'message_start',
+      message: { id: 'msg_1', role: 'assistant', content: [], usage: { input_tokens: 1, output_tokens: 0 } },
+    },
+    { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
+    { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text: 'Half a' } },
+  ];
+  const intercept = (_, response) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    for (const event of opening) response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+    return true;
+  };
+  const { engine, activities } = await openEngine({ 'CLAUDE.md': 'Help.' }, { intercept });
+  const started = engine.startChat({}, 'Hello');
+  await vi.waitFor(
+    () => expect(activities.at(-1).state.items.at(-1)).toMatchObject({ text: 'Half a', isOpen: true }),
+    20_000,
+  );
+  await engine.cancelChat();
+  expect(texts(await started, 'reply')).toEqual(['Half a']);
+});
+
 it('lights a subagent while it works, and keeps the trace when it is cancelled', async () => {
   const { engine, activities } = await openEngine(
     { '.claude/agents/slow.md': agentFile('slow') },

@@ -1,6 +1,7 @@
 import type { LibraryFinding, LibraryView, Ratio, Severity, ToolUse } from '../../api/contract';
 import { percent, sourceLabel, UNKNOWN } from '../../api/format';
 import { groupBy } from '../../core/collections';
+import { countByKind } from '../../core/library/catalogue';
 import { listNames, plural } from '../../core/text';
 import { type Line, table } from './terminal';
 
@@ -83,7 +84,7 @@ export function summaryLines(dir: string, view: LibraryView): Line[] {
   return [
     [
       ['bold', counts.join(', ') || 'No findings'],
-      ` in ${plural(skills.length, 'skill')}, ${plural(tools.length, 'tool')} and the system prompt.`,
+      `. Examined: ${countByKind(skills)}, ${plural(tools.length, 'tool')}, the system prompt.`,
     ],
     `The listing takes about ${listing.tokens.toLocaleString('en')} of ${listing.budget.toLocaleString('en')} tokens. Use is ${
       runs + conversations > 0

@@ -3,7 +3,7 @@ import { BUILT_IN_COMMANDS, validName } from '../../changes/fold/skill-place';
 import { specFaults } from '../../export/skill-spec';
 import { joinPath } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
-import { freeName, listWords } from '../../text';
+import { freeName, listWords, withLineEnding } from '../../text';
 import { skillsNamed } from '../catalogue';
 import type { ActionOf } from '../types';
 import { checkedDescription } from './describe';
@@ -32,7 +32,7 @@ export function writeSkill(
   { name, description, body }: Omit<ActionOf<'create'>, 'kind'>,
   user: Agent | null,
 ): string {
-  const text = `---\n${renderFields({ name, description: checkedDescription(description) })}---\n\n${body.trim()}\n`;
+  const text = `---\n${renderFields({ name, description: checkedDescription(description) })}---\n\n${withLineEnding(body.trim(), '\n')}\n`;
   const faults = specFaults(name, text);
   if (faults.length > 0)
     refuse(

@@ -111,6 +111,16 @@ describe('prune', () => {
     expect(text('CLAUDE.md')).toBe('Be kind.\nA send-back takes a week.\n');
   });
 
+  it('quotes no personal file in the plan', () => {
+    const local = '{"env":{"TOKEN":"hush"},"permissions":{"allow":["Skill(send-back)"]}}';
+    const { edits, notes } = act(projectOf({ ...PAIR, '.claude/settings.local.json': local }), {
+      kind: 'prune',
+      skills: ['send-back'],
+    });
+    expect(JSON.stringify(edits)).not.toContain('hush');
+    expect(notes.join()).toContain('Edit `.claude/settings.local.json` yourself');
+  });
+
   it('spares files that others cite, and a project that is itself a skill', () => {
     const cited = act(projectOf({ ...PAIR, 'CLAUDE.md': `Read ${B}/references/rates.md.` }), {
       kind: 'prune',

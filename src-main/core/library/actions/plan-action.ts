@@ -1,6 +1,7 @@
 import type { FollowUp } from '../../changes/change';
 import { Draft } from '../../changes/editing/draft';
 import type { Project } from '../../project/types';
+import { listNames } from '../../text';
 import { actionSchema, type LibraryAction } from '../types';
 import { describe } from './describe';
 import { merge } from './merge';
@@ -11,6 +12,8 @@ import { prune, pruneTools } from './prune';
 import { repair, split } from './reshape';
 import { addTriggers } from './skill-evals';
 import { refuse, type Work } from './work';
+
+const PERSONAL_FILE = /(^|\/)(CLAUDE\.local\.md|settings\.local\.json)$/;
 
 export interface PlannedAction extends Pick<FollowUp, 'title' | 'files'> {
   notes: string[];
@@ -57,8 +60,16 @@ export function checkedAction(action: unknown): LibraryAction {
 export function planAction(project: Project, action: LibraryAction): PlannedAction {
   const work = { project, draft: new Draft(project.tree), notes: [] };
   const title = perform(work, checkedAction(action));
-  const files = work.draft.edits().map(({ path, after }) => ({ path, text: after }));
+  const edits = work.draft.edits();
+  const personal = edits.filter(({ path }) => PERSONAL_FILE.test(path)).map(({ path }) => path);
+  const files = edits.filter(({ path }) => !personal.includes(path)).map(({ path, after }) => ({ path, text: after }));
+  const advice = `Edit ${listNames(personal)} yourself: a plan is shared, and would quote it.`;
   if (files.length === 0)
-    refuse('no-change', 'This action finds nothing that it can change.', 'Edit the file yourself.');
+    refuse(
+      'no-change',
+      'This action finds nothing that it can change.',
+      personal.length > 0 ? advice : 'Edit the file yourself.',
+    );
+  if (personal.length > 0) work.notes.push(advice);
   return { title, files, notes: work.notes };
 }

@@ -1,7 +1,7 @@
 import { codeownersPath } from '../../project/owners';
 import type { Project, Skill } from '../../project/types';
-import { listNames, plural } from '../../text';
-import { preloadersOf, requireSkill } from '../catalogue';
+import { listNames } from '../../text';
+import { countByKind, preloadersOf, requireSkill } from '../catalogue';
 import type { LibraryAction, LibraryFinding, SkillRow } from '../types';
 
 /** Below the first count, never being loaded says nothing. Below the second it is only a hint. */
@@ -20,7 +20,7 @@ function together(
   return [
     {
       ...finding,
-      message: `${predicate} ${rows.length > 3 ? `${plural(rows.length, 'skill')}: ` : ''}${listNames(skills, 3)}.`,
+      message: `${predicate} ${rows.length > 3 ? `${countByKind(rows)}: ` : ''}${listNames(skills, 3)}.`,
       skills,
       evidence: rows.map(({ path }) => ({ path })),
       actions: [action(skills)],

@@ -1,5 +1,5 @@
 import { groupBy, sum } from '../../collections';
-import { plural } from '../../text';
+import { countByKind } from '../catalogue';
 import type { LibraryFinding, SkillRow } from '../types';
 
 /** Claude Code gives the listing this share of the context window. */
@@ -31,7 +31,7 @@ export function listingFindings(rows: SkillRow[], budget: number): LibraryFindin
       id: 'listing-budget',
       kind: 'listing-budget',
       severity: isCertain ? 'warning' : 'note',
-      message: `${isCertain ? 'The' : `With all ${plugins.size} plugins installed, the`} listing of ${plural(listed.length, 'skill')} takes about ${tokens.toLocaleString('en')} tokens, over its budget of ${budget.toLocaleString('en')}. Claude Code then drops the descriptions of the least used.`,
+      message: `${isCertain ? 'The' : `With all ${plugins.size} plugins installed, the`} listing of ${countByKind(listed)} takes about ${tokens.toLocaleString('en')} tokens, over its budget of ${budget.toLocaleString('en')}. Claude Code then drops the descriptions of the least used.`,
       skills: longest.map(({ id }) => id),
       evidence: longest.map(({ path, listingTokens }) => ({ path, text: `${listingTokens} tokens` })),
       actions: [{ kind: 'describe', descriptions: longest.map(({ id, description }) => ({ skill: id, description })) }],

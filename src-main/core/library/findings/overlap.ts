@@ -10,6 +10,7 @@ import { idOf, skillsNamed } from '../catalogue';
 import { skillsLoadedBy, type TaskRuns } from '../inventory';
 import type { LibraryAction, LibraryFinding } from '../types';
 import { clustersOf } from './clusters';
+import { stemsOf } from './stems';
 
 const DUPLICATE_OVERLAP = 0.6;
 /** Two short bodies can be alike by their form alone. */
@@ -73,7 +74,7 @@ function duplicates(project: Project): LibraryFinding[] {
 
 /** The words that tell each description from the others: not the frame, nor what a third of a library says. */
 function tellingTerms(descriptions: string[]): Set<string>[] {
-  const all = descriptions.map((text) => [...termsOf(text)].filter((term) => !FRAME.has(term)));
+  const all = descriptions.map((text) => [...stemsOf([...termsOf(text)].filter((term) => !FRAME.has(term)))]);
   const uses = groupBy(all.flat(), (term) => term);
   const most = Math.max(8, descriptions.length / 3);
   return all.map((terms) => new Set(terms.filter((term) => (uses.get(term)?.length ?? 0) <= most)));
@@ -93,7 +94,7 @@ const competingDescriptions = memoize((project: Project): LibraryFinding[] => {
   // Testing in Python and testing in JavaScript: each says much that the other does not, its own name among it.
   const standsApart = (from: number, to: number): boolean => {
     const own = new Set([...(terms[from] ?? [])].filter((term) => !terms[to]?.has(term)));
-    return own.size >= COMPETING.ownTerms && countShared(termsOf(skills[from]?.name ?? ''), own) > 0;
+    return own.size >= COMPETING.ownTerms && countShared(stemsOf(termsOf(skills[from]?.name ?? '')), own) > 0;
   };
   const pairs = similarPairs(
     terms.map((own) => [...own].join(' ')),

@@ -7,6 +7,7 @@ import { shorten } from '../../text';
 import { systemPromptFiles } from '../prompts';
 import type { LibraryFinding } from '../types';
 import { clustersOf } from './clusters';
+import { stemsOf } from './stems';
 
 const CANDIDATE_OVERLAP = 0.5;
 const REPEAT_OVERLAP = 0.85;
@@ -60,7 +61,11 @@ function conflicts(first: Statement, second: Statement): boolean {
 export const systemPromptRuleProblems = memoize((project: Project): RuleProblem[] => {
   const statements = systemPromptFiles(project)
     .flatMap(({ path, body, firstLine }) =>
-      statementsOf(path, body).map((statement) => ({ ...statement, line: statement.line + firstLine - 1 })),
+      statementsOf(path, body).map((statement) => ({
+        ...statement,
+        terms: stemsOf(statement.terms),
+        line: statement.line + firstLine - 1,
+      })),
     )
     .filter(({ text, terms }) => terms.size >= FEWEST_TERMS.rule && !/^\||[:：]\**$/.test(text));
   const pairs = similarPairs(

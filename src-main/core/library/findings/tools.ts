@@ -4,6 +4,7 @@ import { shortToolName } from '../../project/tool-names';
 import type { Project } from '../../project/types';
 import { listNames, oneLine, shorten } from '../../text';
 import { freeSkillName } from '../actions/new-skill';
+import { isHeld } from '../inventory';
 import type { LibraryAction, LibraryFinding, ToolRow } from '../types';
 
 /** Tool choice starts to degrade at the first count, and has by the second. */
@@ -40,11 +41,8 @@ function tooMany(project: Project, tools: ToolRow[]): LibraryFinding[] {
     ...project.agents.filter((agent) => agent !== project.mainAgent && (agent.tools || project.mainAgent)),
   ];
   if (own.length <= TOOL_COUNT.many) return [];
-  const defined = new Set(project.servers.map(({ id }) => id));
   return holders.flatMap((agent): LibraryFinding[] => {
-    const held = own.filter(
-      ({ name, server }) => (agent?.tools || defined.has(server ?? '')) && canUse(project, agent, name),
-    );
+    const held = own.filter((tool) => isHeld(project, agent, tool));
     if (held.length <= TOOL_COUNT.many) return [];
     const isMain = agent === project.mainAgent;
     const tokens = sumKnown(held.map(({ definitionTokens }) => definitionTokens));
