@@ -80,6 +80,8 @@ function Item({ item, chat, onOpen }: { item: ChatItem; chat: ChatView; onOpen: 
           </small>
         )
       );
+    case 'sent-back':
+      return <small>{t('The verifier sent an answer back.')}</small>;
     case 'stop':
       return <Warnings texts={[item.text]} />;
     case 'step':

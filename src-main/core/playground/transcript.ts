@@ -9,6 +9,8 @@ export type ChatItem = { id: number; isOpen: boolean } & (
   | { kind: 'user' | 'stop'; text: string }
   /** `speaker` is the subagent that has taken the conversation over. */
   | { kind: 'reply'; text: string; speaker: string | null }
+  /** A reply that the verifier turned down, perhaps after it was streamed. */
+  | { kind: 'sent-back' }
   | { kind: 'question'; text: string; answer: string | null }
   | { kind: 'approval'; name: string; approved: boolean }
   | {
@@ -59,7 +61,8 @@ export function transcriptOf({ events, open, streamed }: LiveTrace): ChatItem[] 
       case 'model': {
         const speaker = parent?.kind === 'agent' && parent.handoff ? parent.name : null;
         const text = event.text || (streamed.get(event.id) ?? '');
-        const isHeard = (!parent || speaker !== null) && !event.sentBack;
+        const isHeard = !parent || speaker !== null;
+        if (event.sentBack) return [{ ...common, kind: 'sent-back' }];
         return isHeard && text.trim() !== '' ? [{ ...common, kind: 'reply', text, speaker }] : [];
       }
       case 'question':

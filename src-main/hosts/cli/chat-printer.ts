@@ -5,6 +5,7 @@ const OUTCOME_NOTES = { done: '', failed: ' failed', recorded: ' recorded, not s
 
 function noteOf(item: ChatItem): Line | null {
   if (item.kind === 'stop') return [['unclear', `Stopped: ${item.text}`]];
+  if (item.kind === 'sent-back') return [['unclear', 'The verifier sent that answer back.']];
   if (item.kind !== 'step') return null;
   return [['dim', `${'  '.repeat(item.depth + 1)}${item.of} ${item.name}${OUTCOME_NOTES[item.outcome]}`]];
 }
@@ -12,7 +13,7 @@ function noteOf(item: ChatItem): Line | null {
 /** Prints each part of a conversation once: replies as they stream, and steps on stderr. */
 export class ChatPrinter {
   private readonly terminal: Terminal;
-  private readonly done = new Set<number>();
+  private readonly done = new Set<string>();
   private readonly written = new Map<number, number>();
 
   constructor(terminal: Terminal) {
@@ -20,7 +21,7 @@ export class ChatPrinter {
   }
 
   print({ items }: ChatView): void {
-    for (const item of items.filter(({ id }) => !this.done.has(id))) {
+    for (const item of items.filter(({ kind, id }) => !this.done.has(`${kind} ${id}`))) {
       if (item.kind === 'reply') {
         const from = this.written.get(item.id);
         const speaker = from === undefined && item.speaker ? `${item.speaker}: ` : '';
@@ -33,7 +34,7 @@ export class ChatPrinter {
       if (item.kind === 'step' && item.of === 'tool' && item.isOpen) continue;
       const note = noteOf(item);
       if (note) this.terminal.tell(note);
-      this.done.add(item.id);
+      this.done.add(`${item.kind} ${item.id}`);
     }
   }
 }

@@ -58,7 +58,7 @@ export function checkedAction(action: unknown): LibraryAction {
 
 /** The file texts of the `edit` change that takes an action. It alters nothing. */
 export function planAction(project: Project, action: LibraryAction): PlannedAction {
-  const work = { project, draft: new Draft(project.tree), notes: [] };
+  const work: Work = { project, draft: new Draft(project.tree), notes: [] };
   const title = perform(work, checkedAction(action));
   const edits = work.draft.edits();
   const personal = edits.filter(({ path }) => PERSONAL_FILE.test(path)).map(({ path }) => path);
