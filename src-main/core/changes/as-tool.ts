@@ -5,10 +5,12 @@ import { applyEdits } from '../project/tree';
 import type { Project } from '../project/types';
 import { listNames } from '../text';
 import type { BoundaryLine, ChangeOf, ChangeResult } from './change';
+import { routingLines } from './callers/program-calls';
+import { updateAgent } from './editing/agent-edits';
 import { appendParagraph, Draft } from './editing/draft';
 import { setField } from './editing/frontmatter-edits';
-import { removeFromManifest } from './editing/manifest-edits';
-import { findSubagent } from './find-agent';
+import { endHandoff } from './editing/manifest-edits';
+import { findChangeable } from './find-agent';
 
 export function completeAsTool(change: ChangeOf<'as-tool'>): ChangeOf<'as-tool'> & { inputs: string[] } {
   const inputs = unique([REQUEST_INPUT, ...(change.inputs ?? []).map((name) => name.trim()).filter(Boolean)]);
@@ -23,7 +25,7 @@ export function completeAsTool(change: ChangeOf<'as-tool'>): ChangeOf<'as-tool'>
 
 /** Keeps a subagent's context, but gives it required inputs and the shared result shape. */
 export function asTool(project: Project, change: ChangeOf<'as-tool'>): ChangeResult {
-  const agent = findSubagent(project, change.agent);
+  const agent = findChangeable(project, change.agent);
   if (requiredInputs(agent)) {
     const message = `"${agent.name}" is already called as a tool.`;
     throw new LoopfoldError({
@@ -43,12 +45,12 @@ export function asTool(project: Project, change: ChangeOf<'as-tool'>): ChangeRes
         )}.`
       : '';
   const draft = new Draft(project.tree);
-  draft.update(agent.path, (text) => {
+  updateAgent(draft, agent, (text) => {
     const description =
       `${agent.description}${howToCall} Returns JSON with conclusion, evidence, actions and caveats.`.trim();
     return appendParagraph(setField(text, 'description', description), contractText(inputs));
   });
-  if (agent.handoff) removeFromManifest(project, draft, agent);
+  if (agent.handoff) endHandoff(draft, agent);
 
   const evidence = [{ path: agent.path }];
   const boundary: BoundaryLine[] = [
@@ -79,6 +81,10 @@ export function asTool(project: Project, change: ChangeOf<'as-tool'>): ChangeRes
     const message =
       'It no longer talks to the user. Its caller keeps the conversation, and has to ask for what is missing.';
     boundary.unshift({ id: 'handoff', status: 'changed', title: 'Took over the conversation', message, evidence });
+  }
+  if (agent.origin?.kind === 'manifest') {
+    const task = 'Pass it the required inputs, and give its result back to the caller.';
+    boundary.unshift(...routingLines(project, draft.result(), [agent], task, []));
   }
   const edits = draft.edits();
   return {

@@ -1,3 +1,4 @@
+import { unique } from '../collections';
 import { memoize } from '../memoize';
 import {
   canCall,
@@ -9,10 +10,12 @@ import {
   serversOf,
   callableAgents,
 } from '../project/access';
+import { MANIFEST_PATH } from '../project/manifest';
+import { fileAt, hasComputedPrompt, MAIN_NAME, type Prompt, promptOf } from '../project/origin';
 import { parseMcpName } from '../project/tool-names';
 import type { Agent, Diagnostic, Project, Skill } from '../project/types';
 import { lineAt } from '../text';
-import { agentNamesIn, findReferences, resolveName, unresolvedCalls } from './references';
+import { agentNamesIn, findReferences, isCall, type Reference, resolveName, unresolvedCalls } from './references';
 import { type Edge, MAIN_NODE, nodeId, type NodeId } from './types';
 
 export function agentNode(project: Project, agent: Agent): NodeId {
@@ -23,34 +26,76 @@ export function skillNode(skill: Skill): NodeId {
   return nodeId(skill.kind, skill.callName);
 }
 
-/** A file whose text instructs a context, and the agent whose tools that context has. */
-export interface Source {
+/** Text that instructs a context, and the agent whose tools that context has. */
+export interface Source extends Prompt {
   node: NodeId;
-  path: string;
   agent: Agent | null;
 }
 
-export function sourcesOf(project: Project): Source[] {
-  const { mainAgent } = project;
+/** `AGENTS.md` and a subfolder's `CLAUDE.md` do not start every conversation, but route work all the same. */
+const ROUTING_FILE = /(^|\/)(AGENTS|CLAUDE)\.md$|^\.claude\/rules\/.*\.md$/;
+
+export const sourcesOf = memoize((project: Project): Source[] => {
+  const { mainAgent, tree } = project;
+  const whole = (node: NodeId, path: string): Source => ({
+    node,
+    path,
+    agent: mainAgent,
+    file: fileAt(tree, path) ?? { text: '' },
+    skipped: 0,
+  });
+  const routing = mainAgent?.origin
+    ? []
+    : [...tree.files.keys()].filter((path) => ROUTING_FILE.test(path) && !tree.links.has(path));
   return [
-    ...project.memory.map(({ path }) => ({ node: MAIN_NODE, path, agent: mainAgent })),
-    ...project.agents.map((agent) => ({ node: agentNode(project, agent), path: agent.path, agent })),
-    ...project.skills.map((skill) => ({ node: skillNode(skill), path: skill.path, agent: mainAgent })),
+    ...unique([...project.memory.map(({ path }) => path), ...routing]).map((path) => whole(MAIN_NODE, path)),
+    ...project.agents.map((agent) => ({ node: agentNode(project, agent), agent, ...promptOf(project, agent) })),
+    ...project.skills.map((skill) => whole(skillNode(skill), skill.path)),
   ];
-}
+});
+
+/** Each source's references to agents, with the lines of its file. */
+export const referencesOf = memoize((project: Project): { source: Source; references: Reference[] }[] =>
+  sourcesOf(project).map((source) => {
+    const found = findReferences(source.file, agentNamesIn(project, source.file));
+    return {
+      source,
+      references:
+        source.skipped === 0
+          ? found
+          : found.map((reference) => ({ ...reference, line: reference.line + source.skipped })),
+    };
+  }),
+);
 
 type Link = [from: NodeId, to: NodeId, kind: Edge['kind'], evidence?: Edge['evidence'][number]];
 
 function* writtenLinks(project: Project): Generator<Link> {
-  for (const { node, path, agent } of sourcesOf(project)) {
-    const file = project.tree.files.get(path);
-    if (!file) continue;
-    const mayDelegate = canUse(project, agent, 'Agent');
-    for (const { name, line, kind } of findReferences(file, agentNamesIn(project, file))) {
-      const isCall = mayDelegate && (kind === 'syntax' || kind === 'prose');
-      for (const callee of resolveName(project, name, path)) {
-        yield [node, agentNode(project, callee), isCall ? 'calls' : 'mentions', { path, line }];
+  for (const { source, references } of referencesOf(project)) {
+    const { node, path, agent } = source;
+    const mayDelegate = references.length > 0 && canUse(project, agent, 'Agent');
+    for (const reference of references) {
+      const kind = mayDelegate && isCall(reference) ? 'calls' : 'mentions';
+      for (const callee of resolveName(project, reference.name, path)) {
+        yield [node, agentNode(project, callee), kind, { path, line: reference.line }];
       }
+    }
+  }
+}
+
+function* programLinks(project: Project): Generator<Link> {
+  for (const agent of project.agents) {
+    const { origin } = agent;
+    if (hasComputedPrompt(agent)) yield [MAIN_NODE, agentNode(project, agent), 'offers'];
+    for (const { from, path, lines } of origin?.kind === 'manifest' ? origin.callers : []) {
+      const callers =
+        from === MAIN_NAME
+          ? [MAIN_NODE]
+          : resolveName(project, from, agent.path).map((caller) => agentNode(project, caller));
+      const evidence = path
+        ? { path, line: lines?.[0] }
+        : { path: MANIFEST_PATH, line: origin?.kind === 'manifest' ? origin.line : undefined };
+      for (const caller of callers) yield [caller, agentNode(project, agent), 'calls', evidence];
     }
   }
 }
@@ -58,7 +103,8 @@ function* writtenLinks(project: Project): Generator<Link> {
 function* declaredLinks(project: Project): Generator<Link> {
   for (const agent of project.agents) {
     const [node, evidence] = [agentNode(project, agent), { path: agent.path }];
-    for (const callee of (listedCallees(agent) ?? []).flatMap((name) => resolveName(project, name, agent.path))) {
+    const listed = agent.origin?.kind === 'manifest' ? [] : (listedCallees(agent) ?? []);
+    for (const callee of listed.flatMap((name) => resolveName(project, name, agent.path))) {
       yield [node, agentNode(project, callee), 'calls', evidence];
     }
     for (const skill of agent.skills.flatMap((name) => findSkill(project, name, agent) ?? [])) {
@@ -103,6 +149,7 @@ export const edgesOf = memoize((project: Project): Edge[] => {
   const edges = new Map<string, Edge>();
   for (const [from, to, kind, evidence] of [
     ...declaredLinks(project),
+    ...programLinks(project),
     ...writtenLinks(project),
     ...mainLoopLinks(project),
   ]) {
@@ -120,16 +167,17 @@ const NO_AGENTS: Diagnostic = {
   code: 'no-agents',
   severity: 'warning',
   message: 'This folder defines no subagents.',
-  nextStep: 'Open the folder that holds `.claude/agents` or a plugin, or try the sample.',
+  nextStep:
+    'Open the folder that holds `.claude/agents`, a plugin or Agent SDK code. Describe any other program in `loopfold.yaml`.',
 };
 
 /** The reader's findings and the graph's, errors first. */
 export const loadReport = memoize((project: Project): Diagnostic[] => {
-  const unresolved = sourcesOf(project).flatMap(({ path }) => {
-    const text = project.tree.files.get(path)?.text ?? '';
+  const unresolved = sourcesOf(project).flatMap(({ path, file, skipped }) => {
+    const text = file.text ?? '';
     return unresolvedCalls(project, text).map(({ name, offset }): Diagnostic => ({
       path,
-      line: lineAt(text, offset),
+      line: skipped + lineAt(text, offset),
       code: 'unresolved-agent',
       severity: 'warning',
       message: `This calls the agent "${name}", which the project does not define.`,

@@ -3,6 +3,7 @@ import { groupBy } from '../collections';
 import { memoize } from '../memoize';
 import { splitLines } from '../project/frontmatter';
 import { frontmatterOf } from '../project/markdown-file';
+import { MAIN_NAME } from '../project/origin';
 import { BUILT_IN_AGENTS } from '../project/tool-names';
 import { isWithin, type TreeFile } from '../project/tree';
 import type { Agent, Project } from '../project/types';
@@ -138,6 +139,7 @@ export function isCall({ kind }: Reference): boolean {
 }
 
 export function namesOf(agent: Agent): string[] {
+  if (agent.origin && agent.name === MAIN_NAME) return [];
   return agent.plugin ? [agent.callName, `${agent.plugin.name}::${agent.name}`, agent.name] : [agent.name];
 }
 
@@ -166,7 +168,8 @@ export function resolveName(project: Project, name: string, fromPath: string): A
   const candidates = (agentsByName(project).get(name) ?? []).map(({ agent }) => agent);
   const nearby = candidates.filter(({ plugin }) => plugin && plugin.root !== '' && isWithin(fromPath, plugin.root));
   const own = candidates.filter(({ plugin }) => !plugin);
-  return [nearby, own].find((agents) => agents.length > 0) ?? (candidates.length === 1 ? candidates : []);
+  const inSameSource = own.filter(({ origin, path }) => origin?.kind === 'code' && path === fromPath);
+  return [nearby, inSameSource, own].find((agents) => agents.length > 0) ?? (candidates.length === 1 ? candidates : []);
 }
 
 /** Calls by `subagent_type` to agents that neither the project nor Claude Code defines. */

@@ -23,3 +23,11 @@ export function nodeId(kind: Exclude<NodeKind, 'main'>, name: string): NodeId {
 export function nodeName(id: NodeId): string {
   return id.slice(id.indexOf(':') + 1);
 }
+
+/** How two agents bear on each other without a call. */
+export interface Relation extends Omit<Edge, 'kind'> {
+  /** `shares`: both use the same tools or files, in no direction. `follows`: an arrow chain puts `to` after `from`. */
+  kind: 'shares' | 'follows';
+  /** The tools and files that they share. */
+  subjects: string[];
+}

@@ -1,4 +1,5 @@
 import { memoize } from '../memoize';
+import { addressOf, hasComputedPrompt } from './origin';
 import { parseMcpName, parseToolRule, ruleCovers } from './tool-names';
 import type { Agent, McpServer, Project, Skill } from './types';
 
@@ -22,8 +23,10 @@ export function subagentsOf(project: Project): Agent[] {
 
 /** The agents that a run can call. Of several with one name, the first has it. */
 export const callableAgents = memoize((project: Project): Map<string, Agent> => {
-  const isCollection = project.agents.every((agent) => agent.loose);
-  const loading = subagentsOf(project).filter((agent) => agent.loads && (isCollection || !agent.loose));
+  const isCollection = project.agents.every((agent) => agent.loose || agent.origin?.kind === 'user');
+  const loading = subagentsOf(project).filter(
+    (agent) => agent.loads && !hasComputedPrompt(agent) && (isCollection || !agent.loose),
+  );
   return new Map(
     loading
       .toReversed()
@@ -45,7 +48,7 @@ export function canUse(project: Project, agent: Agent | null, tool: string): boo
 }
 
 function isOpenTo(server: McpServer, agent: Agent | null): boolean {
-  return server.inlineIn === null || server.inlineIn === agent?.path;
+  return server.inlineIn === null || (agent !== null && server.inlineIn === addressOf(agent));
 }
 
 export function serversOf(project: Project, agent: Agent | null): McpServer[] {
@@ -71,7 +74,8 @@ export function canCall(project: Project, { agent, isMain }: Holder, callName: s
   if (!canUse(project, agent, 'Agent')) return false;
   if (argsOf(denials(project, agent), 'Agent').some((names) => names?.includes(callName))) return false;
   // Claude Code ignores a subagent's list.
-  return !isMain || (listedCallees(agent)?.includes(callName) ?? true);
+  const isBound = isMain || agent?.origin?.kind === 'manifest';
+  return !isBound || (listedCallees(agent)?.includes(callName) ?? true);
 }
 
 export function canLoad(project: Project, agent: Agent | null, skill: Skill): boolean {

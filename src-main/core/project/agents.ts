@@ -6,7 +6,7 @@ import { CLAUDE_CODE_TOOLS, parseToolRule } from './tool-names';
 import type { TreeFile } from './tree';
 import type { Agent, Diagnostic } from './types';
 
-const AGENT_KEYS = new Set(
+export const AGENT_KEYS = new Set(
   `name description tools disallowedTools model skills mcpServers hooks permissionMode maxTurns effort memory background
   isolation color initialPrompt omitClaudeMd autoCompactWindow observer observerMessage`.split(/\s+/),
 );
@@ -62,6 +62,26 @@ function withoutFrontmatter(path: string, text: string): Diagnostic[] {
   return [{ path, line: 1, code: 'frontmatter-fence', severity: 'error', message, nextStep }];
 }
 
+export function agentFrom(name: string, path: string, fields: Agent['fields'], body: string): Agent {
+  return {
+    id: name,
+    name,
+    callName: name,
+    path,
+    plugin: null,
+    fields,
+    body,
+    description: textField(fields.description) ?? '',
+    tools: 'tools' in fields ? listField(fields.tools) : null,
+    disallowedTools: listField(fields.disallowedTools),
+    model: textField(fields.model),
+    skills: listField(fields.skills),
+    loads: true,
+    loose: false,
+    handoff: false,
+  };
+}
+
 /** Reads a file as its author meant it, and says separately whether Claude Code would load it. */
 export function readAgent(location: Location, file: TreeFile): { agent: Agent | null; diagnostics: Diagnostic[] } {
   const { path, plugin, segments } = location;
@@ -75,20 +95,11 @@ export function readAgent(location: Location, file: TreeFile): { agent: Agent | 
   const callName = plugin ? [plugin.name, ...segments.slice(0, -1), name].join(':') : name;
   const identity = [...identityFindings(location, fields)];
   const agent: Agent = {
+    ...agentFrom(name, path, fields, frontmatter.body),
     id: callName,
-    name,
     callName,
-    path,
     plugin,
-    fields,
     loose: location.loose,
-    handoff: false,
-    description: textField(fields.description) ?? '',
-    body: frontmatter.body,
-    tools: 'tools' in fields ? listField(fields.tools) : null,
-    disallowedTools: listField(fields.disallowedTools),
-    model: textField(fields.model),
-    skills: listField(fields.skills),
     loads: frontmatter.syntax !== 'broken' && !identity.some(([, , severity]) => severity === 'error'),
   };
   const findings = [...identity, ...fieldFindings(agent)].map(([key, code, severity, message, nextStep]) => ({

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isRecord } from './frontmatter';
 import { readJsonObject } from './json-file';
+import { addressOf } from './origin';
 import { safeToolNamePart } from './tool-names';
 import type { FileTree } from './tree';
 import type { Agent, Diagnostic, McpServer, Plugin, ServerEntry } from './types';
@@ -50,6 +51,7 @@ export function readServers(
   tree: FileTree,
   plugins: Plugin[],
   agents: Agent[],
+  inCode: { path: string; entries: unknown } | null,
   diagnostics: Diagnostic[],
 ): McpServer[] {
   const fromFile = (path: string, plugin: Plugin | null): McpServer[] => {
@@ -60,13 +62,18 @@ export function readServers(
   };
   const inline = agents
     .filter((agent) => !agent.plugin)
-    .flatMap(({ path, fields }) =>
-      [fields.mcpServers]
+    .flatMap((agent) =>
+      [agent.fields.mcpServers]
         .flat()
-        .flatMap((item) => readEntries(item, { path, plugin: null, inlineIn: path }, diagnostics)),
+        .flatMap((item) =>
+          readEntries(item, { path: agent.path, plugin: null, inlineIn: addressOf(agent) }, diagnostics),
+        ),
     );
+  const fromProgram = inCode
+    ? readEntries(inCode.entries, { path: inCode.path, plugin: null, inlineIn: null }, diagnostics)
+    : [];
   const fromPlugins = plugins.flatMap((plugin) =>
     plugin.serverPaths.filter((path) => path !== MCP_CONFIG).flatMap((path) => fromFile(path, plugin)),
   );
-  return [...fromFile(MCP_CONFIG, null), ...fromPlugins, ...inline];
+  return [...fromProgram, ...fromFile(MCP_CONFIG, null), ...fromPlugins, ...inline];
 }

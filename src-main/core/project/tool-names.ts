@@ -51,3 +51,9 @@ export function ruleCovers(rule: string, name: string): boolean {
   }
   return parseMcpName(pattern)?.tool === null && tool.startsWith(`${pattern}__`);
 }
+
+/** A tool of an MCP server or of the user's own program, as opposed to one of Claude Code's. */
+export function isOwnTool(rule: string): boolean {
+  // A capital marks a built-in tool, known or misspelt.
+  return /^[a-z]/.test(rule);
+}

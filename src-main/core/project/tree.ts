@@ -14,6 +14,8 @@ export interface FileTree {
   files: ReadonlyMap<string, TreeFile>;
   /** From a link to the real path in the project that it leads to, or null where it leads outside. */
   links: ReadonlyMap<string, string | null>;
+  /** The user's own definitions, under `~/.claude`. They lie apart, so that nothing can write or export them. */
+  user?: FileTree;
 }
 
 export interface FileEdit {
@@ -90,7 +92,7 @@ export function applyEdits(tree: FileTree, edits: readonly FileEdit[]): FileTree
       else files.set(place, file);
     }
   }
-  return { files, links };
+  return { ...tree, files, links };
 }
 
 /** The net edits, on real paths, that turn one tree into another. */

@@ -22,7 +22,38 @@ export interface Plugin {
   serverPaths: string[];
 }
 
+/** A place in the user's program that calls an agent. */
+export interface CallSite {
+  from: string;
+  path?: string;
+  /** The first and last line, as they stand now. */
+  lines?: [number, number];
+}
+
+export type Origin =
+  /** From the user's own `~/.claude`, and read-only. */
+  | { kind: 'user' }
+  | {
+      kind: 'code';
+      line: number;
+      /** Which of the project's SDK programs defines it. */
+      program: number;
+      /** The fields that only running the program would give. */
+      computed: string[];
+      promptAt: { path: string; line: number };
+    }
+  | {
+      kind: 'manifest';
+      /** In the manifest. */
+      line: number;
+      callers: CallSite[];
+      /** Null where the prompt is a whole file. */
+      promptAt: { path: string; line: number } | null;
+    };
+
 interface Definition {
+  /** Absent for a Markdown definition of the project. */
+  origin?: Origin;
   name: string;
   /** What a caller writes: the name, prefixed with its plugin's where it comes from one. */
   callName: string;
@@ -48,7 +79,7 @@ export interface Agent extends Definition {
   /** It lies where Claude Code does not look, as in a plain collection of agent files. */
   loose: boolean;
   /** It takes over the conversation and talks to the user itself, where others report to their caller. */
-  handoff?: boolean;
+  handoff: boolean;
 }
 
 export interface Skill extends Definition {
@@ -74,7 +105,7 @@ export interface McpServer {
   path: string;
   entry: ServerEntry;
   plugin: Plugin | null;
-  /** The path of the agent that defines it inline, and alone can use it. */
+  /** The address of the agent that defines it inline, and alone can use it. */
   inlineIn: string | null;
   loads: boolean;
 }

@@ -11,6 +11,7 @@ import { LoopfoldError } from '../../core/problem';
 import { mask } from '../../core/project/secrets';
 import { changesDigest } from '../evals/scoreboard';
 import { hasRuns, SAME_SETUP, type Standing, type Standings } from '../evals/standings';
+import { gateOnTasks, weakenedSince } from '../evals/weakened-tasks';
 import { masked } from '../methods/masked';
 import { standingsFor } from '../methods/open-project';
 import type { SessionRecord } from '../store/run-store';
@@ -58,7 +59,12 @@ function standingAsLastChecked(
   const sides = named ? { before: named, after: variant } : chainFromRef(workspace, against, variant, pool.scratch());
   const [before, after] = [board.side(sides.before, first.setup), board.side(sides.after, second.setup)];
   const isSameSetup = first.setup === second.setup;
-  const finding = isSameSetup ? SAME_SETUP : judgeComparison({ tasks: board.tasks, before, after });
+  const options = session.options ?? {};
+  const finding = gateOnTasks(
+    isSameSetup ? SAME_SETUP : judgeComparison({ tasks: board.tasks, before, after }),
+    weakenedSince(board, sides.before, options, () => pool.scratch()),
+    options,
+  );
   const stale = second.setup !== board.setupKey(variant);
   return {
     before,
@@ -83,6 +89,7 @@ function rerunCommand(
     variant.step ? ['--variant', variant.id] : [],
     before ? ['--against', options.against ?? before.variant.id] : [],
     options.tasksFile ? ['--tasks', relative(dir, options.tasksFile)] : [],
+    source.runner === 'built-in' ? [] : ['--runner', source.runner],
     ['--model', source.model, '--fresh'],
   ];
   return words.flat().map(quote).join(' ');

@@ -11,6 +11,8 @@ import { pluginBundle } from '../../core/export/plugin/plugin-export';
 import { projectBundle } from '../../core/export/project-export';
 import { skillsBundle } from '../../core/export/skills-export';
 import { LoopfoldError } from '../../core/problem';
+import { withoutUserFiles } from '../../core/project/origin';
+import { readProject } from '../../core/project/read-project';
 import type { McpServer } from '../../core/project/types';
 import { entryAt, pathWithin, realLocation } from '../apply/paths';
 import { isGitIgnored } from '../workspace/git-ignore';
@@ -80,8 +82,9 @@ function exportBundle(request: ExportRequest): Exported {
 
 /** Writes a variant in one format. `files` are relative to the target or, for a single file, to its folder. */
 export async function exportFiles(request: ExportRequest): Promise<Exported> {
-  const { dir, variant, format, out } = request;
-  const { files, notes } = format === 'patch' ? exportPatch(dir, variant, out) : exportBundle(request);
+  const { dir, format, out } = request;
+  const variant = { ...request.variant, project: readProject(withoutUserFiles(request.variant.project.tree)) };
+  const { files, notes } = format === 'patch' ? exportPatch(dir, variant, out) : exportBundle({ ...request, variant });
   const misfits = chainOf(variant).flatMap(({ title, problem }) =>
     problem ? [`"${title}" is not in the export. ${problem.message}`] : [],
   );

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import type { Api, ExportFormat } from '../../api/contract';
 import { chainOf, type Variant } from '../../core/changes/plan';
 import { withRoutesFollowed } from '../../core/evals/formats/task-edits';
+import { routingLeft } from '../../core/changes/rules';
+import { listNames } from '../../core/text';
 import { LoopfoldError } from '../../core/problem';
 import { freeName } from '../../core/text';
 import { applyToFolder, lastApply, undoLastApply } from '../apply/apply';
@@ -22,11 +24,18 @@ const memoSchema = z.object({
   tasks: z.array(z.object({ path: z.string(), before: z.string(), after: z.string() })),
 });
 
+function routingWarnings(variant: Variant): string[] {
+  const places = routingLeft(variant).map(({ path, line }) => `${path}:${line}`);
+  return places.length > 0
+    ? [`Your program still has lines that route to a folded or merged agent: ${listNames(places)}.`]
+    : [];
+}
+
 /** Steps that no passed check vouches for. A later variant that held vouches for the steps since its reference. */
 function stepWarnings(workspace: Workspace, variant: Variant): string[] {
   try {
     const standings = standingsAsLastRun(workspace, variant);
-    const warnings: string[] = [];
+    const warnings = routingWarnings(variant);
     for (let step: Variant | null = variant; step?.previous;) {
       const { finding, stale, before } = standings.of(step);
       const isVouchedFor: boolean = finding?.verdict === 'holds' && !stale;

@@ -2,14 +2,12 @@ import type { ChangePreview, ChangeRequest } from '../../api/contract';
 import { completeAsTool } from '../../core/changes/as-tool';
 import type { BoundaryLine, Change } from '../../core/changes/change';
 import { editFrom } from '../../core/changes/edit';
-import { appendParagraph } from '../../core/changes/editing/draft';
 import { completeMakeTools } from '../../core/changes/make-tools/make-tools';
 import { completeMerge } from '../../core/changes/merge/merge';
 import { newStepId, runChange, type Step, type Variant } from '../../core/changes/plan';
-import { currentRule } from '../../core/changes/rules';
+import { currentRule, filesWithRule } from '../../core/changes/rules';
 import { LoopfoldError } from '../../core/problem';
 import { readProject } from '../../core/project/read-project';
-import { textAt } from '../../core/project/tree';
 import type { Project } from '../../core/project/types';
 import type { Workspace } from './workspace';
 
@@ -75,9 +73,9 @@ export class PlanEditor {
         message: 'This line has no rule to write.',
         nextStep: 'Edit the file yourself.',
       });
-    const text = appendParagraph(textAt(newest.project.tree, rule.path) ?? '', wording?.trim() || rule.text);
+    const files = filesWithRule(newest.project, { ...rule, text: wording?.trim() || rule.text });
     const title = line.shortcut ? `Write the ${line.shortcut.agent} rule` : `Write the rule: ${line.title}`;
-    return this.add({ kind: 'edit', title, files: [{ path: rule.path, text }] });
+    return this.add({ kind: 'edit', title, files });
   }
 
   remove(id: string): void {

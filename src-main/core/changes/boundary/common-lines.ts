@@ -1,4 +1,5 @@
 import { priceOf } from '../../loop/pricing';
+import { MANIFEST_PATH } from '../../project/manifest';
 import { frontmatterOf } from '../../project/markdown-file';
 import type { Agent, Project } from '../../project/types';
 import { listNames, plural } from '../../text';
@@ -14,6 +15,8 @@ export function worstFirst(lines: Iterable<BoundaryLine>): BoundaryLine[] {
 
 /** Cites a frontmatter field by its line. */
 export function citeField(project: Project, agent: Agent, key: string): Evidence[] {
+  if (agent.origin?.kind === 'manifest') return [{ path: MANIFEST_PATH, line: agent.origin.line }];
+  if (agent.origin?.kind === 'code') return [{ path: agent.path, line: agent.origin.line }];
   const file = project.tree.files.get(agent.path);
   const span = file && frontmatterOf(file)?.spans.get(key);
   if (!span) return [{ path: agent.path }];

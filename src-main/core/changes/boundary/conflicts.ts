@@ -1,6 +1,6 @@
-import { textAt } from '../../project/tree';
+import { bodyLine, promptOf } from '../../project/origin';
 import type { Agent, Project } from '../../project/types';
-import { lineAt, sentencesOf } from '../../text';
+import { sentencesOf } from '../../text';
 import type { Evidence } from '../callers/text-calls';
 import { fencedLines } from '../editing/markdown';
 
@@ -50,9 +50,11 @@ export function statementsOf(path: string, text: string): Statement[] {
 
 /** The sentences of an agent's prompt, with their lines in its file. */
 export function statementsIn(project: Project, agent: Agent): Statement[] {
-  const text = textAt(project.tree, agent.path) ?? '';
-  const skipped = lineAt(text, text.length - agent.body.length) - 1;
-  return statementsOf(agent.path, agent.body).map((statement) => ({ ...statement, line: statement.line + skipped }));
+  const skipped = bodyLine(project, agent) - 1;
+  return statementsOf(promptOf(project, agent).path, agent.body).map((statement) => ({
+    ...statement,
+    line: statement.line + skipped,
+  }));
 }
 
 export function countShared(first: ReadonlySet<string>, second: ReadonlySet<string>): number {

@@ -1,5 +1,6 @@
 import { unique } from '../../collections';
 import { canUse } from '../../project/access';
+import { addressOf } from '../../project/origin';
 import { type FileEdit, folderOf, isWithin, realPathOf } from '../../project/tree';
 import type { Project } from '../../project/types';
 import { listNames, oneLine, plural } from '../../text';
@@ -43,9 +44,9 @@ function* droppedRuleLines(after: Project, edits: FileEdit[]): Generator<Boundar
 }
 
 function* widenedLines(before: Project, after: Project): Generator<BoundaryLine> {
-  const former = new Map(before.agents.map((agent) => [agent.path, agent]));
+  const former = new Map(before.agents.map((agent) => [addressOf(agent), agent]));
   for (const agent of after.agents) {
-    const old = former.get(agent.path);
+    const old = former.get(addressOf(agent));
     if (!old || old.fields === agent.fields) continue;
     const evidence = [{ path: agent.path }];
     const gained =
@@ -71,7 +72,7 @@ function* widenedLines(before: Project, after: Project): Generator<BoundaryLine>
         title: `${agent.name}’s use of ${tool} was limited`,
         message,
         evidence,
-        rule: { path: agent.path, text: `In all of your work, ${limit}.` },
+        rule: { path: addressOf(agent), text: `In all of your work, ${limit}.` },
         guard: { agents: [agent.callName] },
       };
     }

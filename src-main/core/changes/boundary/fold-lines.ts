@@ -2,7 +2,7 @@ import { mainModelOf, modelOf } from '../../loop/pricing';
 import { canUse } from '../../project/access';
 import { textField } from '../../project/frontmatter';
 import { ownersOf } from '../../project/owners';
-import { parseMcpName, ruleCovers, shortToolName, WRITE_TOOLS } from '../../project/tool-names';
+import { isOwnTool, parseMcpName, ruleCovers, shortToolName, WRITE_TOOLS } from '../../project/tool-names';
 import { textAt } from '../../project/tree';
 import type { Agent, Project, Skill } from '../../project/types';
 import { estimateTokens, listNames, listWords } from '../../text';
@@ -10,7 +10,7 @@ import { workingTools } from '../callers/grants';
 import type { Evidence } from '../callers/text-calls';
 import type { BoundaryLine } from '../change';
 import { citeField, isReviewer, priceChange } from './common-lines';
-import { findConflicts, statementsOf } from './conflicts';
+import { findConflicts, statementsIn, statementsOf } from './conflicts';
 import { lostScopes } from './scopes';
 import { isLookup, systemPromptPath } from './shortcuts';
 
@@ -80,7 +80,7 @@ function* toolLines({ before, after, agent, skill, needed, gained }: Folded): Ge
     agent.disallowedTools.some((rule) => ruleCovers(tool, rule) || ruleCovers(rule, tool));
   const undenied = agent.disallowedTools.filter((rule) => canUse(after, after.mainAgent, rule));
   const writers = beyond.filter(
-    (tool) => WRITE_TOOLS.includes(tool) || (parseMcpName(tool) && (!isLookup(tool) || !parseMcpName(tool)?.tool)),
+    (tool) => WRITE_TOOLS.includes(tool) || (isOwnTool(tool) && (!isLookup(tool) || parseMcpName(tool)?.tool === null)),
   );
   const restrictions = [
     { id: 'deny-list', title: 'It was denied some tools', key: 'disallowedTools', tools: undenied },
@@ -223,9 +223,11 @@ function* contextLines({ before, agent, skill, calls }: Folded): Generator<Bound
 }
 
 function* conflictLines({ before, agent, skill }: Folded): Generator<BoundaryLine> {
-  const read = (path: string): ReturnType<typeof statementsOf> => statementsOf(path, textAt(before.tree, path) ?? '');
-  const system = [...before.memory, ...(before.mainAgent ? [before.mainAgent] : [])].flatMap(({ path }) => read(path));
-  for (const [index, [own, theirs]] of findConflicts(read(agent.path), system).slice(0, 5).entries()) {
+  const system = [
+    ...before.memory.flatMap(({ path, text }) => statementsOf(path, text)),
+    ...(before.mainAgent ? statementsIn(before, before.mainAgent) : []),
+  ];
+  for (const [index, [own, theirs]] of findConflicts(statementsIn(before, agent), system).slice(0, 5).entries()) {
     yield {
       id: `conflict:${index + 1}`,
       status: 'lost',

@@ -1,15 +1,15 @@
 import { unique } from '../../collections';
 import { mainModelOf, modelOf } from '../../loop/pricing';
 import { canUse } from '../../project/access';
+import { addressOf } from '../../project/origin';
 import { ownersOf } from '../../project/owners';
-import { parseMcpName, WRITE_TOOLS } from '../../project/tool-names';
-import { textAt } from '../../project/tree';
+import { isOwnTool, WRITE_TOOLS } from '../../project/tool-names';
 import type { Agent, Project } from '../../project/types';
 import { estimateTokens, listNames, listWords, plural } from '../../text';
 import { workingTools } from '../callers/grants';
 import type { BoundaryLine } from '../change';
 import { citeField, isReviewer, priceChange } from './common-lines';
-import { findConflicts, statementsOf } from './conflicts';
+import { findConflicts, statementsIn } from './conflicts';
 import { lostDenials, lostScopes } from './scopes';
 import { isLookup } from './shortcuts';
 
@@ -31,7 +31,7 @@ function lostInAgent(
   return {
     ...line,
     status: 'lost',
-    rule: { path: agent.path, text: rule },
+    rule: { path: addressOf(agent), text: rule },
     guard: { agents: [agent.callName], forbiddenTools },
   };
 }
@@ -39,7 +39,7 @@ function lostInAgent(
 function* memberLines({ before, after, agent }: Merged, member: Agent): Generator<BoundaryLine> {
   const { name } = member;
   const gained = workingTools(after, agent).filter((tool) => !canUse(before, member, tool));
-  const writers = gained.filter((tool) => WRITE_TOOLS.includes(tool) || (parseMcpName(tool) && !isLookup(tool)));
+  const writers = gained.filter((tool) => WRITE_TOOLS.includes(tool) || (isOwnTool(tool) && !isLookup(tool)));
   const line = {
     id: `tools:${member.id}`,
     title: `${name} could use only its own tools`,
@@ -100,12 +100,22 @@ function modelLine({ before, members, agent }: Merged): BoundaryLine {
 }
 
 function* conflictLines({ before, members, agent }: Merged): Generator<BoundaryLine> {
-  const statements = members.map(({ path }) => statementsOf(path, textAt(before.tree, path) ?? ''));
-  const conflicts = statements.flatMap((own, index) => findConflicts(own, statements.slice(index + 1).flat()));
-  const nameAt = (path: string): string | undefined => members.find((member) => member.path === path)?.name;
-  for (const [index, [first, second]] of conflicts.slice(0, 10).entries()) {
-    const message = `${nameAt(first.path)} says “${first.text}” but ${nameAt(second.path)} says “${second.text}” Both are in the merged prompt.`;
-    const rule = `“${first.text}” applies only in the ${nameAt(first.path)} part, and “${second.text}” only in the ${nameAt(second.path)} part.`;
+  const statements = members.map((member) => statementsIn(before, member));
+  const conflicts = members.flatMap((one, at) =>
+    members
+      .slice(at + 1)
+      .flatMap((other, later) =>
+        findConflicts(statements[at] ?? [], statements[at + 1 + later] ?? []).map(([first, second]) => ({
+          one,
+          other,
+          first,
+          second,
+        })),
+      ),
+  );
+  for (const [index, { one, other, first, second }] of conflicts.slice(0, 10).entries()) {
+    const message = `${one.name} says “${first.text}” but ${other.name} says “${second.text}” Both are in the merged prompt.`;
+    const rule = `“${first.text}” applies only in the ${one.name} part, and “${second.text}” only in the ${other.name} part.`;
     yield lostInAgent(
       agent,
       { id: `conflict:${index + 1}`, title: 'Conflicting rules were kept apart', message, evidence: [first, second] },

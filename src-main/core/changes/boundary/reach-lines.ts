@@ -1,5 +1,6 @@
 import { LoopfoldError } from '../../problem';
 import { canCall, holderOf, mainHolder, subagentsOf } from '../../project/access';
+import { addressOf } from '../../project/origin';
 import { SETTINGS_PATHS } from '../../project/settings';
 import { parseToolRule } from '../../project/tool-names';
 import { textAt } from '../../project/tree';
@@ -53,7 +54,7 @@ export function* reachLines({ before, after, members, agent }: Merged, hooks: Ev
     if (stillReaches && reached.length === members.length) continue;
     const [caller, path] = [
       holder.isMain ? 'The main loop' : holder.agent?.name,
-      holder.agent?.path ?? systemPromptPath(after),
+      holder.agent && !holder.isMain ? addressOf(holder.agent) : systemPromptPath(after),
     ];
     const barred = listAgents(members.filter((member) => !reached.includes(member)));
     yield {
@@ -63,7 +64,7 @@ export function* reachLines({ before, after, members, agent }: Merged, hooks: Ev
       message: stillReaches
         ? `Through \`${agent.name}\` it now also reaches the work of ${barred}.`
         : `A deny rule now covers \`${agent.name}\`, so it can no longer reach the work of ${listAgents(reached)}.`,
-      evidence: [{ path }],
+      evidence: [{ path: holder.agent?.path ?? path }],
       rule: {
         path,
         text: stillReaches

@@ -1,5 +1,6 @@
 import { callableAgents, canCall, canUse, mainHolder } from '../../project/access';
-import { parseMcpName, ruleCovers, shortToolName } from '../../project/tool-names';
+import { addressOf, hasComputedPrompt } from '../../project/origin';
+import { isOwnTool, parseMcpName, ruleCovers, shortToolName } from '../../project/tool-names';
 import type { Agent, Project } from '../../project/types';
 import { listNames, oneLine, sentencesOf, shorten } from '../../text';
 import type { BoundaryLine } from '../change';
@@ -25,13 +26,13 @@ function wordsOf(tool: string): string[] {
 
 /** Judged by name, since nothing may be started to ask the server. A whole server counts as holding lookups. */
 export function isLookup(tool: string): boolean {
-  if (!parseMcpName(tool)) return false;
+  if (!isOwnTool(tool)) return false;
   const words = wordsOf(tool);
   return words.some((word) => READING_VERBS.has(word)) || !words.some((word) => WRITING_VERBS.has(word));
 }
 
 function subjectOf(tool: string): Set<string> {
-  const words = parseMcpName(tool)?.tool ? wordsOf(tool) : [parseMcpName(tool)?.server ?? ''];
+  const words = parseMcpName(tool)?.tool !== null ? wordsOf(tool) : [parseMcpName(tool)?.server ?? ''];
   return termsOf(words.filter((word) => !READING_VERBS.has(word)).join(' '));
 }
 
@@ -42,8 +43,9 @@ function overlaps(tool: string, neighbour: Agent, ownSources: string[]): boolean
   return subject.size > 0 && countShared(subject, field) === subject.size;
 }
 
-export function systemPromptPath(project: Project): string {
-  return project.mainAgent?.path ?? project.memory[0]?.path ?? 'CLAUDE.md';
+/** The file, or the address of the prompt in it, that the main loop sees from the start. */
+export function systemPromptPath({ mainAgent, memory }: Project): string {
+  return mainAgent && !hasComputedPrompt(mainAgent) ? addressOf(mainAgent) : (memory[0]?.path ?? 'CLAUDE.md');
 }
 
 /**

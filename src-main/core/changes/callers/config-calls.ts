@@ -7,6 +7,7 @@ import { parseToolRule } from '../../project/tool-names';
 import { joinPath } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
 import type { Succession } from '../change';
+import { updateAgent } from '../editing/agent-edits';
 import type { Draft } from '../editing/draft';
 import { editListField, prependToBody, setField } from '../editing/frontmatter-edits';
 import { editJsonList, setJsonValue } from '../editing/json-edits';
@@ -44,13 +45,15 @@ function rewriteRule(replacement: Replacement, rule: string, path: string, skill
 
 function updateToolLists(replacement: Replacement): void {
   const { project, draft, agents, successor } = replacement;
-  for (const { path, fields } of [...project.agents.filter((agent) => !agents.includes(agent)), ...project.skills]) {
+  for (const holder of [...project.agents.filter((agent) => !agents.includes(agent)), ...project.skills]) {
+    const { path, fields } = holder;
     for (const key of ['tools', 'disallowedTools', 'allowed-tools', 'disallowed-tools']) {
       if (!agents.some(({ name }) => JSON.stringify(fields[key] ?? '').includes(name))) continue;
       const skillRule = key === 'tools' ? null : `Skill(${successor.name})`;
-      draft.update(path, (text) =>
-        editListField(text, key, (rules) => rules.flatMap((rule) => rewriteRule(replacement, rule, path, skillRule))),
-      );
+      const rewrite = (text: string): string =>
+        editListField(text, key, (rules) => rules.flatMap((rule) => rewriteRule(replacement, rule, path, skillRule)));
+      if ('tools' in holder) updateAgent(draft, holder, rewrite);
+      else draft.update(path, rewrite);
     }
   }
 }

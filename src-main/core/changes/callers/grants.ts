@@ -1,6 +1,7 @@
 import { canUse, listedCallees, serversOf } from '../../project/access';
 import { parseToolRule, READ_TOOLS, ruleCovers } from '../../project/tool-names';
 import type { Agent, Project } from '../../project/types';
+import { updateAgent } from '../editing/agent-edits';
 import type { Draft } from '../editing/draft';
 import { editListField } from '../editing/frontmatter-edits';
 
@@ -31,10 +32,10 @@ export function grantTools(
   tools: readonly string[],
   callees: readonly string[] = [],
 ): string[] {
-  if (!holder?.tools) return [];
+  if (!holder?.tools || holder.origin?.kind === 'user') return [];
   const added = lacking(holder, tools);
   const newCallees = listedCallees(holder) === null ? [] : callees.filter((name) => name !== holder.callName);
-  draft.update(holder.path, (text) =>
+  updateAgent(draft, holder, (text) =>
     editListField(text, 'tools', (rules) => {
       const list = rules.find((rule) => parseToolRule(rule).tool === 'Agent');
       const names = [...new Set([...((list && parseToolRule(list).args) || []), ...newCallees])];

@@ -1,10 +1,12 @@
 import { sourcesOf } from '../../graph/edges';
 import { agentNamesIn, findReferences, namesOf, resolveName } from '../../graph/references';
 import { splitLines } from '../../project/frontmatter';
+import { bodyLine, type Prompt, promptOf } from '../../project/origin';
 import { realPathOf } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
 import { shorten } from '../../text';
 import type { BoundaryLine } from '../change';
+import { updateAgent } from '../editing/agent-edits';
 import type { Draft } from '../editing/draft';
 import { applySplices } from '../editing/splices';
 import type { Rewrite } from './rewrites';
@@ -49,20 +51,23 @@ export function rewriteReferences(
   return { ...calls, text: applySplices(text, splices) };
 }
 
-/** Rewrites calls to agents in every file that instructs a model, and lists what it leaves, there and in other docs. */
-export function rewriteTextCalls(project: Project, draft: Draft, agents: Agent[], rewrite: Rewrite): TextCalls {
+/** Rewrites calls to agents in every text that instructs a model, and lists what it leaves, there and in other docs. */
+export function rewriteTextCalls(
+  project: Project,
+  draft: Draft,
+  agents: Agent[],
+  rewrite: Rewrite,
+): TextCalls & { callers: Agent[] } {
   const { tree } = project;
-  const sources = new Set(sourcesOf(project).map(({ path }) => realPathOf(tree, path)));
-  const own = new Set(agents.map(({ path }) => realPathOf(tree, path)));
-  const calls: TextCalls = { rewritten: [], doubtful: [] };
-  for (const path of tree.files.keys()) {
-    if (!/\.md$/i.test(path) || own.has(path) || realPathOf(tree, path) !== path) continue;
-    const text = draft.text(path) ?? '';
+  const calls = { rewritten: [] as Evidence[], doubtful: [] as Evidence[], callers: [] as Agent[] };
+
+  /** Returns the new text, or null where nothing was rewritten. */
+  const visit = ({ path, file, skipped }: Prompt, instructs: boolean): string | null => {
+    const text = file.text ?? '';
     const present = agents.filter(({ name }) => text.includes(name));
     const meanings = present.flatMap(namesOf).map((name) => ({ name, meant: resolveName(project, name, path) }));
     const ours = meanings.filter(({ meant }) => meant.some((agent) => agents.includes(agent)));
-    if (ours.length === 0) continue;
-    const instructs = sources.has(path) || INSTRUCTION_FILE.test(path);
+    if (ours.length === 0) return null;
     const isCertain = (name: string): boolean =>
       ours.some((entry) => entry.name === name && entry.meant.every((agent) => agents.includes(agent)));
     const result = rewriteReferences(
@@ -70,11 +75,39 @@ export function rewriteTextCalls(project: Project, draft: Draft, agents: Agent[]
       text,
       ours.map(({ name }) => name),
       (site) => (instructs && isCertain(site.name) ? rewrite(site) : null),
-      agentNamesIn(project, { text }),
+      agentNamesIn(project, file),
     );
-    draft.write(path, result.text);
-    calls.rewritten.push(...result.rewritten);
-    calls.doubtful.push(...result.doubtful);
+    for (const kind of ['rewritten', 'doubtful'] as const) {
+      for (const { line = 1, ...place } of result[kind]) calls[kind].push({ ...place, line: line + skipped });
+    }
+    return result.rewritten.length > 0 ? result.text : null;
+  };
+
+  const sources = new Set(sourcesOf(project).map(({ path }) => realPathOf(tree, path)));
+  const holders = new Map(project.agents.map((agent) => [realPathOf(tree, agent.path), agent]));
+  for (const [path, file] of [...tree.files, ...(tree.user?.files ?? [])]) {
+    if (!/\.md$/i.test(path) || realPathOf(tree, path) !== path) continue;
+    const holder = holders.get(path);
+    if (holder && (agents.includes(holder) || holder.origin?.kind === 'manifest')) continue;
+    const current = draft.text(path) ?? file.text;
+    const instructs = tree.files.has(path) && (sources.has(path) || INSTRUCTION_FILE.test(path));
+    const text = visit({ path, file: current === file.text ? file : { text: current }, skipped: 0 }, instructs);
+    if (text === null) continue;
+    draft.write(path, text);
+    if (holder) calls.callers.push(holder);
+  }
+  for (const holder of project.agents.filter(
+    (agent) => agent.origin && agent.origin.kind !== 'user' && !agents.includes(agent),
+  )) {
+    const prompt = {
+      path: promptOf(project, holder).path,
+      file: { text: holder.body },
+      skipped: bodyLine(project, holder) - 1,
+    };
+    const body = visit(prompt, true);
+    if (body === null) continue;
+    updateAgent(draft, holder, (text) => text.slice(0, text.length - holder.body.length) + body);
+    calls.callers.push(holder);
   }
   return calls;
 }

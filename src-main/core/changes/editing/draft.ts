@@ -1,13 +1,15 @@
-import { type FileEdit, type FileTree, realPathOf, textAt } from '../../project/tree';
+import { applyEdits, type FileEdit, type FileTree, realPathOf, textAt } from '../../project/tree';
 import { lineEndingOf, withLineEnding } from '../../text';
 
 /** Collects a change's edits. Each file keeps one edit, however often it is rewritten. */
 export class Draft {
-  private readonly tree: FileTree;
+  readonly tree: FileTree;
   private readonly pending = new Map<string, FileEdit>();
+  private latest: FileTree | null;
 
   constructor(tree: FileTree) {
     this.tree = tree;
+    this.latest = tree;
   }
 
   text(path: string): string | undefined {
@@ -36,7 +38,13 @@ export class Draft {
     return [...this.pending.values()].filter(({ before, after }) => before !== after);
   }
 
+  /** The files with the edits so far. */
+  result(): FileTree {
+    return (this.latest ??= applyEdits(this.tree, this.edits()));
+  }
+
   private record(path: string, after: string | null, movedFrom = this.pending.get(path)?.movedFrom): void {
+    if (after !== this.text(path)) this.latest = null;
     this.pending.set(path, { path, before: textAt(this.tree, path) ?? null, after, ...(movedFrom && { movedFrom }) });
   }
 }

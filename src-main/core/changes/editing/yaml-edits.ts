@@ -1,4 +1,4 @@
-import { Document, isCollection, isMap, isNode, isScalar, type Pair, parseDocument, type YAMLMap } from 'yaml';
+import { Document, isCollection, isMap, isNode, isScalar, type Pair, parseDocument, visit, type YAMLMap } from 'yaml';
 import { lineEndingOf, withLineEnding } from '../../text';
 
 function isBlockMap(node: unknown): node is YAMLMap {
@@ -32,7 +32,12 @@ function setInMap(text: string, source: Document, map: YAMLMap, path: string[], 
   const fragment = new Document({ [key]: rest.length > 0 ? (old ?? {}) : value }, { aliasDuplicateObjects: false });
   if (rest.length > 0 && value === undefined && !fragment.hasIn(path)) return text;
   if (rest.length > 0 && value === undefined) fragment.deleteIn(path);
-  else if (rest.length > 0) fragment.setIn(path, value);
+  else if (rest.length > 0) fragment.setIn(path, fragment.createNode(value));
+  // Short lists of words read best on one line.
+  visit(fragment, {
+    Seq: (_, list) =>
+      void (list.flow = list.items.every((item) => isScalar(item) && /^[\w./#-]+$/.test(String(item.value)))),
+  });
   const written = fragment.get(key, true);
   if (isCollection(written) && isCollection(pair?.value) && pair.value.items.length > 0) written.flow = pair.value.flow;
   const indent = text.slice(lineStart(start), start).replace('\uFEFF', '');

@@ -1,6 +1,7 @@
 import { findSkill } from '../../project/access';
 import { citationsIn } from '../../project/citations';
 import { readJsonObject } from '../../project/json-file';
+import { addressOf } from '../../project/origin';
 import { safeToolNamePart } from '../../project/tool-names';
 import { joinPath, textAt } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
@@ -66,7 +67,7 @@ function carryPreloadedSkills({ project, agent }: Move, { notes, lines }: Belong
 }
 
 function carryServers({ project, draft, agent }: Move, { notes, lines, renamedServers }: Belongings): void {
-  for (const server of project.servers.filter(({ inlineIn }) => inlineIn === agent.path)) {
+  for (const server of project.servers.filter(({ inlineIn }) => inlineIn === addressOf(agent))) {
     const name = addServer(project, draft, server.name, server.entry);
     if (name !== server.name) {
       renamedServers.set(server.id, safeToolNamePart(name));

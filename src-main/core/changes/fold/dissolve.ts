@@ -1,13 +1,16 @@
 import { sourcesOf } from '../../graph/edges';
 import { agentNamesIn, findReferences, resolveName } from '../../graph/references';
+import { promptOf } from '../../project/origin';
 import { folderOf, isWithin } from '../../project/tree';
 import type { Agent, Project, Skill } from '../../project/types';
 import { oneLine, plural } from '../../text';
 import { systemPromptPath } from '../boundary/shortcuts';
 import type { FollowUp } from '../change';
-import { appendParagraph, Draft } from '../editing/draft';
+import { appendAt, updateAgent } from '../editing/agent-edits';
+import { Draft } from '../editing/draft';
 import { setField } from '../editing/frontmatter-edits';
 import { fencedLines, trimBlankLines } from '../editing/markdown';
+import { canChange } from '../find-agent';
 
 const DECIDING_ROLE = /\brout(er|es|ing)\b|orchestrat|dispatch|triage|classif|\bplanner\b|coordinator|路由|调度/i;
 const ARROW = /\s*(?:→|->|=>)\s*/;
@@ -48,19 +51,23 @@ export function offerDissolve(agent: Agent, after: Project, skill: Skill): Follo
     const [target] =
       only && references.length === 1 && !/^\s*(\d+\.|#)/.test(line) ? resolveName(after, only.name, skill.path) : [];
     const trigger = only?.kind === 'prose' ? triggerOf(line, only.name) : '';
-    if (!target || trigger === '') return [line.replace(/^#{1,4}(?= )/, '##$&').replace(/\\\$(?=\d|ARGUMENTS)/g, '$')];
+    if (!target || !canChange(target) || trigger === '')
+      return [line.replace(/^#{1,4}(?= )/, '##$&').replace(/\\\$(?=\d|ARGUMENTS)/g, '$')];
     triggers.set(target, [...(triggers.get(target) ?? []), trigger]);
     return [];
   });
   if (triggers.size === 0 && !procedure.some((line) => /^\s*\d+\./.test(line))) return undefined;
 
   for (const [target, texts] of triggers) {
-    draft.update(target.path, (text) =>
+    updateAgent(draft, target, (text) =>
       setField(text, 'description', `${target.description} Use for: ${texts.join('; ')}.`),
     );
   }
-  for (const { path } of sourcesOf(after)) {
-    draft.update(path, (text) => text.replaceAll(`\`${skill.callName}\` skill`, `\`${skill.name}\` procedure`));
+  const called = `\`${skill.callName}\` skill`;
+  const rename = (text: string): string => text.replaceAll(called, `\`${skill.name}\` procedure`);
+  for (const { path, agent: holder } of sourcesOf(after).filter(({ file }) => file.text?.includes(called))) {
+    if (holder && promptOf(after, holder).path === path) updateAgent(draft, holder, rename);
+    else draft.update(path, rename);
   }
   const emptyTable = /^\|.*\|\n\|[-:| ]+\|$(?!\n\|)/gm;
   const rest = procedure
@@ -69,11 +76,7 @@ export function offerDissolve(agent: Agent, after: Project, skill: Skill): Follo
     .replace(/\n{3,}/g, '\n\n')
     .trim();
   const systemPrompt = systemPromptPath(after);
-  if (rest !== '')
-    draft.write(
-      systemPrompt,
-      appendParagraph(draft.text(systemPrompt) ?? '', `## The \`${skill.name}\` procedure\n\n${rest}`),
-    );
+  if (rest !== '') appendAt(draft, systemPrompt, `## The \`${skill.name}\` procedure\n\n${rest}`);
   draft.remove(skill.path);
   return {
     title: `Dissolve ${skill.name}`,

@@ -1,6 +1,7 @@
 import { unique } from '../../collections';
-import { agentNamesIn, findReferences, resolveName } from '../../graph/references';
+import { agentNamesIn, findReferences, isCall, resolveName } from '../../graph/references';
 import { canUse, listedCallees } from '../../project/access';
+import { promptOf } from '../../project/origin';
 import { ownersOf } from '../../project/owners';
 import { readProject } from '../../project/read-project';
 import { FOLDED_FROM } from '../../project/skills';
@@ -14,15 +15,16 @@ import { shortcutLines } from '../boundary/shortcuts';
 import { isReplaced, rewriteConfigCalls } from '../callers/config-calls';
 import { grantTools, workingTools } from '../callers/grants';
 import { updateManifests } from '../callers/manifests';
+import { enableSkill, routingLines } from '../callers/program-calls';
 import { asSkill } from '../callers/rewrites';
-import { type Evidence, rewriteTextCalls } from '../callers/text-calls';
+import { rewriteTextCalls } from '../callers/text-calls';
 import type { BoundaryLine, ChangeOf, ChangeResult } from '../change';
+import { removeAgent } from '../editing/agent-edits';
 import { Draft } from '../editing/draft';
 import { renderFields } from '../editing/frontmatter-edits';
-import { removeFromManifest } from '../editing/manifest-edits';
 import { trimBlankLines } from '../editing/markdown';
 import { moveOwnership } from '../editing/owner-edits';
-import { findSubagent } from '../find-agent';
+import { findChangeable } from '../find-agent';
 import { carryBelongings } from './belongings';
 import { offerDissolve } from './dissolve';
 import { placeSkill, type SkillPlace } from './skill-place';
@@ -36,18 +38,20 @@ function writeSkill(project: Project, draft: Draft, agent: Agent, place: SkillPl
   const { body, references } = splitReferences(withLineEnding(parts.filter(Boolean).join('\n\n'), '\n'));
   const fields = renderFields({ name: place.name, description, metadata: { [FOLDED_FROM]: agent.name } });
   const lineEnding = lineEndingOf(textAt(project.tree, agent.path) ?? '');
-  draft.write(place.path, withLineEnding(`---\n${fields}---\n\n${keepLiteral(body)}\n`, lineEnding), agent.path);
+  draft.write(
+    place.path,
+    withLineEnding(`---\n${fields}---\n\n${keepLiteral(body)}\n`, lineEnding),
+    agent.origin ? undefined : agent.path,
+  );
   for (const [path, text] of references) draft.write(`${place.folder}/${path}`, withLineEnding(text, lineEnding));
   return references.size > 0;
 }
 
 /** The agents that the folded one delegates to, which whoever follows its skill must be able to call. */
 function calleesOf(project: Project, agent: Agent): string[] {
-  const file = project.tree.files.get(agent.path);
-  if (!file || !canUse(project, agent, 'Agent')) return [];
-  const written = findReferences(file, agentNamesIn(project, file)).filter(
-    ({ kind }) => kind === 'syntax' || kind === 'prose',
-  );
+  const { file } = promptOf(project, agent);
+  if (!canUse(project, agent, 'Agent')) return [];
+  const written = findReferences(file, agentNamesIn(project, file)).filter(isCall);
   const names = [...(listedCallees(agent) ?? []), ...written.map(({ name }) => name)];
   const callees = names.flatMap((name) => resolveName(project, name, agent.path));
   return unique(
@@ -55,11 +59,10 @@ function calleesOf(project: Project, agent: Agent): string[] {
   );
 }
 
-function callingSubagents(project: Project, agent: Agent, calls: Evidence[]): Agent[] {
-  const paths = new Set(calls.map(({ path }) => path));
+function callingSubagents(project: Project, agent: Agent, rewritten: Agent[]): Agent[] {
   return project.agents.filter((other) => {
     const isListed = listedCallees(other)?.some((name) => isReplaced({ project, agents: [agent] }, name, other.path));
-    const asks = paths.has(realPathOf(project.tree, other.path)) && canUse(project, other, 'Agent');
+    const asks = rewritten.includes(other) && canUse(project, other, 'Agent');
     return other !== agent && other !== project.mainAgent && (isListed || asks);
   });
 }
@@ -92,7 +95,7 @@ function* wiringLines(
 
 /** Turns a subagent into a skill of the main loop. */
 export function fold(project: Project, change: ChangeOf<'fold'>): ChangeResult {
-  const agent = findSubagent(project, change.agent);
+  const agent = findChangeable(project, change.agent);
   const place = placeSkill(project, agent);
   const successor = { kind: 'skill', name: place.callName } as const;
   const draft = new Draft(project.tree);
@@ -101,8 +104,7 @@ export function fold(project: Project, change: ChangeOf<'fold'>): ChangeResult {
   const readsFiles = writeSkill(project, draft, agent, place, belongings.notes);
   const calls = rewriteTextCalls(project, draft, [agent], asSkill(place.callName));
   const wiring = rewriteConfigCalls({ project, draft, agents: [agent], successor });
-  draft.remove(agent.path);
-  removeFromManifest(project, draft, agent);
+  const programLines = enableSkill(draft, agent, place.name);
 
   const ownTools = workingTools(project, agent).map((tool) => {
     const server = parseMcpName(tool)?.server ?? '';
@@ -111,7 +113,7 @@ export function fold(project: Project, change: ChangeOf<'fold'>): ChangeResult {
   const needed = unique(['Skill', ...ownTools, ...(readsFiles ? ['Read'] : [])]);
   const callees = calleesOf(project, agent);
   const granted = grantTools(draft, project.mainAgent, needed, callees).filter((tool) => tool !== 'Skill');
-  const callerGrants = callingSubagents(project, agent, calls.rewritten).map((caller): BoundaryLine => {
+  const callerGrants = callingSubagents(project, agent, calls.callers).map((caller): BoundaryLine => {
     const added = grantTools(draft, caller, needed, callees);
     const message = `\`${caller.name}\` now follows the skill itself${added.length > 0 ? `, and gains ${listNames(added, 20)}` : ''}.`;
     return {
@@ -122,9 +124,11 @@ export function fold(project: Project, change: ChangeOf<'fold'>): ChangeResult {
       evidence: [{ path: caller.path }],
     };
   });
-  updateManifests(project, draft, [agent.path], { kind: 'skill', path: place.folder });
+  removeAgent(draft, agent);
+  const removed = agent.origin ? [] : [agent.path];
+  updateManifests(project, draft, removed, { kind: 'skill', path: place.folder });
   moveOwnership(project.tree, draft, {
-    from: [agent.path],
+    from: removed,
     to: `${place.folder}/`,
     owners: ownersOf(project.tree, agent.path),
   });
@@ -152,6 +156,8 @@ export function fold(project: Project, change: ChangeOf<'fold'>): ChangeResult {
         gained,
         calls: [...calls.rewritten, ...calls.doubtful],
       }),
+      ...routingLines(project, after.tree, [agent], 'Remove what routes to it.'),
+      ...programLines,
       ...belongings.lines,
       ...wiringLines(place, wiring),
       ...callerGrants,

@@ -26,7 +26,10 @@ export function validName(text: string): string {
 /** A valid, free name, in the `.claude` folder or plugin that the agent came from. */
 export function placeSkill(project: Project, agent: Agent): SkillPlace {
   const claudeFolder = /^(?:.*?\/)??\.claude(?=\/agents\/)/.exec(agent.path)?.[0] ?? '.claude';
-  const skillsFolder = joinPath(agent.plugin?.root ?? claudeFolder, 'skills');
+  const skillsFolder = joinPath(
+    agent.origin?.kind === 'manifest' ? '' : (agent.plugin?.root ?? claudeFolder),
+    'skills',
+  );
   const callNameOf = (name: string): string => (agent.plugin ? `${agent.plugin.name}:${name}` : name);
   const callNames = new Set(project.skills.map((skill) => skill.callName.toLowerCase()));
   const neighbours = [...project.tree.files.keys()]
@@ -37,7 +40,7 @@ export function placeSkill(project: Project, agent: Agent): SkillPlace {
     callNames.has(callNameOf(name).toLowerCase()) ||
     neighbours.some((path) => isWithin(path, `${skillsFolder}/${name}`.toLowerCase()));
 
-  const wanted = validName(agent.name) || validName(fileNameOf(agent.path).replace(/\.md$/i, '')) || 'folded';
+  const wanted = validName(agent.name) || validName(fileNameOf(agent.path).replace(/\.\w+$/, '')) || 'folded';
   const name = isTaken(wanted) ? freeName(`${slugOf(wanted, 50)}-skill`, isTaken) : wanted;
   const folder = `${skillsFolder}/${name}`;
   return { name, callName: callNameOf(name), folder, path: `${folder}/SKILL.md` };

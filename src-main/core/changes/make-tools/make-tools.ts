@@ -6,9 +6,10 @@ import type { Agent, Project } from '../../project/types';
 import { freeName } from '../../text';
 import { grantTools } from '../callers/grants';
 import type { ChangeOf, ChangeResult, ToolGroup } from '../change';
+import { updateAgent } from '../editing/agent-edits';
 import { appendParagraph, Draft } from '../editing/draft';
 import { addServer } from '../editing/server-edits';
-import { findSubagent } from '../find-agent';
+import { findChangeable } from '../find-agent';
 import { boundaryLines } from './boundary-lines';
 import { checkGroups, defaultGroups } from './groups';
 import { serverNameFor, type Survey, surveyCalls } from './operations';
@@ -45,7 +46,7 @@ function groupsOf(change: ChangeOf<'make-tools'>, { operations }: Survey): ToolG
 }
 
 export function completeMakeTools(project: Project, change: ChangeOf<'make-tools'>): ChangeOf<'make-tools'> {
-  return { ...change, groups: groupsOf(change, surveyOrRefuse(project, findSubagent(project, change.agent))) };
+  return { ...change, groups: groupsOf(change, surveyOrRefuse(project, findChangeable(project, change.agent))) };
 }
 
 function planServer(project: Project, agent: Agent, survey: Survey, groups: ToolGroup[]): ServerPlan {
@@ -79,7 +80,7 @@ function promptSection(agent: Agent, { name, groups, operations }: ServerPlan): 
 
 /** Turns a subagent's HTTP calls into the tools of a new MCP server. */
 export function makeTools(project: Project, change: ChangeOf<'make-tools'>): ChangeResult {
-  const agent = findSubagent(project, change.agent);
+  const agent = findChangeable(project, change.agent);
   const survey = surveyOrRefuse(project, agent);
   const plan = planServer(project, agent, survey, groupsOf(change, survey));
   const tools = plan.groups.map(({ name }) => mcpToolName(plan.name, name));
@@ -88,7 +89,7 @@ export function makeTools(project: Project, change: ChangeOf<'make-tools'>): Cha
   for (const [path, text] of Object.entries(serverFiles(plan))) draft.write(`${plan.folder}/${path}`, text);
   addServer(project, draft, plan.name, serverEntry(plan));
   grantTools(draft, agent, tools);
-  draft.update(agent.path, (text) => appendParagraph(text, promptSection(agent, plan)));
+  updateAgent(draft, agent, (text) => appendParagraph(text, promptSection(agent, plan)));
 
   const edits = draft.edits();
   const toolsGained = tools.filter((tool) => canUse(project, project.mainAgent, tool));

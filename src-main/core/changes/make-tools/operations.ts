@@ -1,5 +1,6 @@
 import { groupBy, unique } from '../../collections';
 import { citationsIn } from '../../project/citations';
+import { promptOf } from '../../project/origin';
 import { isPrivatePath } from '../../project/private-paths';
 import type { Secret } from '../../project/secrets';
 import { textAt } from '../../project/tree';
@@ -73,15 +74,18 @@ function readBefore(write: Operation, operations: Operation[]): Operation['readF
 }
 
 /** Reads an agent's prompt and the files that it cites. */
-export function surveyCalls({ tree }: Project, agent: Agent): Survey {
+export function surveyCalls(project: Project, agent: Agent): Survey {
+  const { tree } = project;
   const prefix = serverNameFor(agent).replace(/^\d/, 'n$&').replaceAll('-', '_').toUpperCase();
   const variables = new Variables(prefix);
   const cited = citationsIn(tree, agent.path, agent.body, agent.plugin?.root)
     .map(({ path }) => path)
     .filter((path) => !isPrivatePath(path) && !tree.files.get(path)?.ignored);
-  const found = unique([agent.path, ...cited]).flatMap((path) => {
-    const text = textAt(tree, path) ?? '';
-    const calls = READERS.find(([name]) => name.test(path))?.[1](path, text) ?? [];
+  const prompt = promptOf(project, agent);
+  const found = unique([prompt.path, ...cited]).flatMap((path) => {
+    const isPrompt = path === prompt.path;
+    const text = isPrompt ? '\n'.repeat(prompt.skipped) + (prompt.file.text ?? '') : (textAt(tree, path) ?? '');
+    const calls = (isPrompt ? curlCalls : READERS.find(([name]) => name.test(path))?.[1])?.(path, text) ?? [];
     return calls.map((call) => ('unread' in call ? call : toOperation(call, text, variables)));
   });
   const operations = distinct(found.filter((item) => 'id' in item));

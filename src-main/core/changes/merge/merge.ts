@@ -2,40 +2,44 @@ import { unique } from '../../collections';
 import { namesOf } from '../../graph/references';
 import { mainModelOf, modelOf, priceOf } from '../../loop/pricing';
 import { LoopfoldError } from '../../problem';
+import { bodyLine, promptOf } from '../../project/origin';
 import { ownersOf } from '../../project/owners';
 import { readProject } from '../../project/read-project';
-import { applyEdits, folderOf, joinPath, realPathOf, textAt } from '../../project/tree';
+import { applyEdits, realPathOf } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
-import { freeName, lineEndingOf, slugOf, withLineEnding } from '../../text';
+import { freeName, slugOf } from '../../text';
 import { callerLines, worstFirst } from '../boundary/common-lines';
 import { mergeLines } from '../boundary/merge-lines';
 import { reachLines, refuseSplitDenial } from '../boundary/reach-lines';
 import { rewriteConfigCalls } from '../callers/config-calls';
 import { updateManifests } from '../callers/manifests';
+import { routingLines } from '../callers/program-calls';
 import { asAgent, asOwnPart } from '../callers/rewrites';
 import { rewriteReferences, rewriteTextCalls } from '../callers/text-calls';
 import type { ChangeOf, ChangeResult } from '../change';
 import { Draft } from '../editing/draft';
-import { renderFields } from '../editing/frontmatter-edits';
-import { removeFromManifest, setInManifest } from '../editing/manifest-edits';
 import { moveOwnership } from '../editing/owner-edits';
-import { findSubagent } from '../find-agent';
+import { findChangeable } from '../find-agent';
 import { mergeFields } from './merge-fields';
 import { mergePrompts } from './merge-prompts';
+import { pathFor, writeMerged } from './write-merged';
 
 function refuse(message: string, nextStep: string): never {
   throw new LoopfoldError({ code: 'bad-merge', message, nextStep });
 }
 
 function membersOf(project: Project, change: ChangeOf<'merge'>): [Agent, ...Agent[]] {
-  const [first, ...others] = unique(change.agents.map((reference) => findSubagent(project, reference)));
+  const [first, ...others] = unique(change.agents.map((reference) => findChangeable(project, reference)));
+  const homeOf = ({ origin }: Agent): string =>
+    origin?.kind === 'code' ? `program ${origin.program}` : (origin?.kind ?? 'file');
+  if (first && others.some((other) => homeOf(other) !== homeOf(first)))
+    refuse(
+      'These agents are defined in different ways, or by different programs.',
+      'Merge agents that lie together, or fold them.',
+    );
   return first && others.length > 0
     ? [first, ...others]
     : refuse('A merge needs two different subagents.', 'Name another one.');
-}
-
-function pathFor(members: Agent[], name: string): string {
-  return joinPath(folderOf(members[0]?.path ?? ''), `${name}.md`);
 }
 
 /** Fills in what the user left open: the members' names joined, their dearest model, and all of their owners. */
@@ -66,19 +70,24 @@ export function merge(project: Project, request: ChangeOf<'merge'>): ChangeResul
   const { name = '', model, owner } = completeMerge(project, request);
   const callName = first.callName.slice(0, -first.name.length) + name;
   const successor = { kind: 'agent', name: callName } as const;
-  const path = pathFor(members, name);
   const draft = new Draft(project.tree);
 
   const calls = rewriteTextCalls(project, draft, members, asAgent(callName));
   const { hooks } = rewriteConfigCalls({ project, draft, agents: members, successor });
   const parts = members.map((member) => {
     const others = members.filter((other) => other.name !== member.name).flatMap(namesOf);
-    const whole = textAt(project.tree, member.path) ?? '';
-    const { text, rewritten, doubtful } = rewriteReferences(member.path, whole, others, asOwnPart);
+    // Blank lines stand for the rest of the file, so that evidence has the file's own line numbers.
+    const above = '\n'.repeat(bodyLine(project, member) - 1);
+    const { text, rewritten, doubtful } = rewriteReferences(
+      promptOf(project, member).path,
+      above + member.body,
+      others,
+      asOwnPart,
+    );
     calls.rewritten.push(...rewritten);
     calls.doubtful.push(...doubtful);
     const hasNamesake = members.some((other) => other !== member && other.name === member.name);
-    return { name: hasNamesake ? member.path : member.name, prompt: text.slice(whole.length - member.body.length) };
+    return { name: hasNamesake ? member.path : member.name, prompt: text.slice(above.length) };
   });
   const { prompt, sharedPassages } = mergePrompts(parts);
   const { fields, disputed } = mergeFields(project, members);
@@ -86,30 +95,37 @@ export function merge(project: Project, request: ChangeOf<'merge'>): ChangeResul
     unique(members.map((member) => member.description.replace(/(?<=\w)$/, '.')))
       .join(' ')
       .trim() || name;
-  const frontmatter = renderFields({ name, description, ...fields, model: model === 'inherit' ? undefined : model });
-
-  const paths = members.map((member) => member.path);
-  for (const old of paths.filter((other) => other !== path)) draft.remove(old);
-  draft.write(
-    path,
-    withLineEnding(`---\n${frontmatter}---\n\n${prompt}\n`, lineEndingOf(textAt(project.tree, first.path) ?? '')),
-  );
-  for (const member of members) removeFromManifest(project, draft, member);
-  if (members.some(({ handoff }) => handoff)) setInManifest(draft, ['agents', callName], { handoff: true });
-  updateManifests(project, draft, paths, { kind: 'agent', path });
-  moveOwnership(project.tree, draft, { from: paths, to: path, owners: owner?.split(/ +/) ?? [] });
+  const path = writeMerged(draft, members, {
+    callName,
+    fields: { name, description, ...fields, model: model === 'inherit' ? undefined : model },
+    prompt,
+  });
+  const removed = first.origin ? [] : members.map((member) => member.path);
+  updateManifests(project, draft, removed, { kind: 'agent', path });
+  if (first.origin?.kind !== 'code')
+    moveOwnership(project.tree, draft, { from: removed, to: path, owners: owner?.split(/ +/) ?? [] });
 
   const edits = draft.edits();
   const after = readProject(applyEdits(project.tree, edits));
   const agent = after.agents.find(
-    (other) => realPathOf(after.tree, other.path) === realPathOf(after.tree, path),
+    (other) => other.name === name && realPathOf(after.tree, other.path) === realPathOf(after.tree, path),
   ) as Agent;
   const merged = { before: project, after, members, agent, sharedPassages, disputed };
   return {
     title: `Merge ${members.map((member) => member.name).join(' + ')}`,
     tree: after.tree,
     edits,
-    boundary: worstFirst([...mergeLines(merged), ...reachLines(merged, hooks), ...callerLines(calls)]),
+    boundary: worstFirst([
+      ...mergeLines(merged),
+      ...reachLines(merged, hooks),
+      ...routingLines(
+        project,
+        after.tree,
+        members.filter((member) => member.name !== name || member.origin?.kind === 'manifest'),
+        `Route to \`${name}\` in their place.`,
+      ),
+      ...callerLines(calls),
+    ]),
     successions: members.map((member) => ({ from: member.callName, to: successor })),
     touches: members.map((member) => member.callName),
     toolsGained: [],

@@ -2,6 +2,7 @@ import { unique } from '../../collections';
 import { mainModelOf, modelOf } from '../../loop/pricing';
 import { callableAgents, canCall, canLoad, canUse, findSkill } from '../../project/access';
 import { workingTools } from '../../changes/callers/grants';
+import { hasComputedPrompt } from '../../project/origin';
 import { parseMcpName } from '../../project/tool-names';
 import type { TreeFile } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
@@ -10,7 +11,7 @@ import { type Bundle, type Entry, jsonEntry, textEntry } from '../bundle';
 import { entryUnder, serverFiles } from '../local-files';
 import { shareableFiles } from '../shareable';
 import { packSkill, skillsByFolder } from '../skills-export';
-import { agentTool, type ListedTools, serverTools, skillTool, withDeferral } from './tool-definitions';
+import { agentTool, type ListedTools, programTools, serverTools, skillTool, withDeferral } from './tool-definitions';
 
 const DEFAULT_TURNS = 50;
 
@@ -30,10 +31,15 @@ function* limitsOf(project: Project, listed: ListedTools): Generator<string> {
   if (unusual.length > 0) {
     yield `The loop has no WebSocket, OAuth or header helper, so add what ${listNames(unusual.map(({ name }) => name))} needs to \`servers.ts\`.`;
   }
+  const own = project.tools.map(({ name }) => name);
+  if (own.length > 0)
+    yield `Your program answers ${listNames(own)}. Call its code for them in \`callTool\`, in \`loop.ts\`.`;
+  const computed = project.agents.filter(hasComputedPrompt).map(({ name }) => name);
+  if (computed.length > 0) yield `The program computes the prompt of ${listNames(computed)}, so that is missing.`;
   const used = [project.mainAgent, ...callableAgents(project).values()].flatMap((agent) =>
     workingTools(project, agent),
   );
-  const builtIn = unique(used.filter((tool) => tool !== 'Skill' && !parseMcpName(tool)));
+  const builtIn = unique(used.filter((tool) => tool !== 'Skill' && !parseMcpName(tool) && !own.includes(tool)));
   if (builtIn.length > 0) yield `The loop does not have Claude Code’s own tools: ${listNames(builtIn)}.`;
   const asked = project.permissions.ask;
   yield `The loop runs no hooks and asks for no approval${asked.length > 0 ? `, not even for ${listNames(asked)}` : ''}.`;
@@ -43,7 +49,7 @@ function* limitsOf(project: Project, listed: ListedTools): Generator<string> {
 export function apiBundle(project: Project, listed: ListedTools): Bundle {
   const entries = new Map<string, Entry>();
   const servers = project.servers.filter(({ loads }) => loads);
-  const tools = serverTools(servers, listed);
+  const tools = [...serverTools(servers, listed), ...programTools(project)];
   const subagents = [...callableAgents(project).values()];
   const mainModel = mainModelOf(project);
 
@@ -85,7 +91,7 @@ export function apiBundle(project: Project, listed: ListedTools): Bundle {
     subagents: Object.fromEntries(subagents.map((agent) => [agent.callName, describe(agent, freeFolder(agent))])),
     skills: Object.fromEntries(skills),
     servers: Object.fromEntries(servers.map((server) => [server.id, entryUnder(project, server, './')])),
-    routes: Object.fromEntries(tools.map(({ definition, route }) => [definition.name, route])),
+    routes: Object.fromEntries(tools.flatMap(({ definition, route }) => (route ? [[definition.name, route]] : []))),
   };
   entries.set('agent.json', jsonEntry(config));
   return { entries, notes: [...limitsOf(project, listed)] };

@@ -1,5 +1,5 @@
 import { mcpToolName, shortToolName } from '../../project/tool-names';
-import type { McpServer } from '../../project/types';
+import type { McpServer, Project } from '../../project/types';
 import { freeName } from '../../text';
 import { LONGEST_TOOL_NAME } from '../plugin/plugin-names';
 
@@ -14,7 +14,8 @@ export interface ToolDefinition {
 export interface ServerTool {
   /** As Claude Code and the project's tool lists name it, however long. */
   fullName: string;
-  route: { server: string; tool: string };
+  /** Null for a tool that the user's own program answers. */
+  route: { server: string; tool: string } | null;
   definition: ToolDefinition;
 }
 
@@ -35,6 +36,14 @@ export function serverTools(servers: readonly McpServer[], listed: ListedTools):
       return { fullName, route: { server, tool }, definition };
     }),
   );
+}
+
+export function programTools({ tools }: Project): ServerTool[] {
+  return tools.map(({ name, description, inputSchema }) => ({
+    fullName: name,
+    route: null,
+    definition: { name, description, input_schema: { ...inputSchema, type: 'object' } },
+  }));
 }
 
 function listing(items: readonly { callName: string; description: string }[]): string {

@@ -1,5 +1,6 @@
 import { setField } from '../../changes/editing/frontmatter-edits';
 import { readJsonObject } from '../../project/json-file';
+import { addressOf, markdownOf } from '../../project/origin';
 import { PLUGIN_MANIFEST } from '../../project/plugins';
 import { MCP_CONFIG } from '../../project/servers';
 import { folderOf, isWithin, type TreeFile } from '../../project/tree';
@@ -35,9 +36,12 @@ function* limitsOf(project: Project, names: PluginNames): Generator<string> {
     const servers = ignored.includes('mcpServers') ? ' Its servers now start with the plugin, for every agent.' : '';
     if (ignored.length > 0) yield `In a plugin, the agent \`${name}\` loses ${listNames(ignored)}.${servers}`;
   }
-  const skipped = project.agents.filter((agent) => !names.agents.has(agent)).map(({ path }) => path);
+  const skipped = project.agents.filter((agent) => !names.agents.has(agent)).map(addressOf);
   if (skipped.length > 0) yield `Left out, because Claude Code would not load them: ${listNames(skipped)}.`;
   if (project.mainAgent) yield `While the plugin is enabled, \`${project.mainAgent.name}\` is the main loop.`;
+  if (project.tools.length > 0) {
+    yield `A plugin has tools only through MCP servers, so put ${listNames(project.tools.map(({ name }) => name))} behind one.`;
+  }
   if (names.tooLong.length > 0) {
     yield `These tool names pass ${LONGEST_TOOL_NAME} characters. Shorten them in their servers: ${listNames(names.tooLong)}.`;
   }
@@ -64,7 +68,9 @@ export function pluginBundle(
 
   const definitionText = (definition: Agent | Skill): string => {
     const { path, plugin } = definition;
-    let text = new Renamer(project, names, path).markdown(project.tree.files.get(path)?.text ?? '');
+    let text = new Renamer(project, names, path).markdown(
+      'tools' in definition ? markdownOf(project, definition) : (project.tree.files.get(path)?.text ?? ''),
+    );
     for (const cited of citedFiles(project, path, definition.body, plugin?.root)) {
       const holder = skillHolding(cited.path);
       // A file at the top, such as README.md, is more likely the user's own than this project's.
