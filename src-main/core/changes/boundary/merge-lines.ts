@@ -102,16 +102,14 @@ function modelLine({ before, members, agent }: Merged): BoundaryLine {
 function* conflictLines({ before, members, agent }: Merged): Generator<BoundaryLine> {
   const statements = members.map((member) => statementsIn(before, member));
   const conflicts = members.flatMap((one, at) =>
-    members
-      .slice(at + 1)
-      .flatMap((other, later) =>
-        findConflicts(statements[at] ?? [], statements[at + 1 + later] ?? []).map(([first, second]) => ({
-          one,
-          other,
-          first,
-          second,
-        })),
-      ),
+    members.slice(at + 1).flatMap((other, later) =>
+      findConflicts(statements[at] ?? [], statements[at + 1 + later] ?? []).map(([first, second]) => ({
+        one,
+        other,
+        first,
+        second,
+      })),
+    ),
   );
   for (const [index, { one, other, first, second }] of conflicts.slice(0, 10).entries()) {
     const message = `${one.name} says “${first.text}” but ${other.name} says “${second.text}” Both are in the merged prompt.`;

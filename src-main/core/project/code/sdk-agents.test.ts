@@ -57,8 +57,11 @@ options = ClaudeAgentOptions(
 )
 `;
 const crlf = (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
-const hasSyntaxError = (path: string, text = '') =>
-  (path.endsWith('.py') ? python : javascript).parse(text.replace('\uFEFF', ''), path).toString().includes('⚠');
+function hasSyntaxError(path: string, text = '') {
+  const cursor = (path.endsWith('.py') ? python : javascript).parse(text.replace('\uFEFF', ''), path).cursor();
+  while (cursor.next()) if (cursor.type.isError) return true;
+  return false;
+}
 
 describe.each([
   ['app.ts', TYPESCRIPT],
