@@ -31,10 +31,12 @@ import type {
 } from './project-views';
 import type { TraceApi } from './trace-contract';
 import type { CanvasApi } from './canvas-contract';
+import type { FixtureApi } from './fixture-contract';
 
 export type { Problem } from '../core/problem';
 export * from './trace-contract';
 export * from './canvas-contract';
+export * from './fixture-contract';
 export * from './eval-views';
 export * from './project-views';
 export * from './traffic-contract';
@@ -81,7 +83,7 @@ export interface CallEstimate {
  * A method that fails rejects with a `LoopfoldError`. Changes are added to the end of the plan.
  */
 export interface Api
-  extends AuditApi, CanvasApi, TraceApi, LibraryApi, ModelApi, PlaygroundApi, ReadingApi, TrafficApi {
+  extends AuditApi, FixtureApi, CanvasApi, TraceApi, LibraryApi, ModelApi, PlaygroundApi, ReadingApi, TrafficApi {
   getSettings(): Promise<SettingsView>;
   updateSettings(update: SettingsUpdate): Promise<SettingsView>;
 

@@ -14,6 +14,7 @@ import { readingMethods } from './methods/reading-methods';
 import { trafficMethods } from './methods/traffic-methods';
 import { traceMethods } from './methods/trace-methods';
 import { canvasMethods } from './methods/canvas-methods';
+import { fixtureMethods } from './methods/fixture-methods';
 import { taskMethods } from './methods/task-methods';
 import { type Keychain, UserSettings } from './settings/user-settings';
 import { PlanEditor } from './workspace/plan-editor';
@@ -102,6 +103,7 @@ export function createEngine({ events, resourcesDir, env, watch, keychain }: Eng
     ...trafficMethods(context),
     ...traceMethods(context),
     ...canvasMethods(context),
+    ...fixtureMethods(context),
     getSettings: async () => user.view(),
     async updateSettings(update) {
       user.update(update);
