@@ -17,7 +17,10 @@ const CALLS_IN_A_TURN = 3;
 const TURNS_MEASURED = 6000;
 const RESULT = 'Order 4417 left the warehouse on Tuesday and is with the carrier. '.repeat(30);
 const VERBS = 'get list search create update cancel approve export archive count'.split(' ');
-const NOUNS = 'order invoice parcel customer refund coupon ticket device warranty address payment subscription review product supplier shipment claim voucher account store'.split(' ');
+const NOUNS =
+  'order invoice parcel customer refund coupon ticket device warranty address payment subscription review product supplier shipment claim voucher account store'.split(
+    ' ',
+  );
 
 const { project } = baselineOf(treeOf({ 'CLAUDE.md': 'Answer briefly.' }));
 
@@ -51,7 +54,9 @@ function instantRun(turns: number, tools: McpTool[]): () => RunSetup {
   let calls = 0;
   const callModel = async ({ messages }: ModelRequest): Promise<ModelReply> => {
     const isLast = messages.length === 2 * turns - 1;
-    const batch = tools.slice(0, CALLS_IN_A_TURN).map(({ name }) => ({ type: 'tool_use', id: `toolu_${calls++}`, name, input: { id: '4417' } }));
+    const batch = tools
+      .slice(0, CALLS_IN_A_TURN)
+      .map(({ name }) => ({ type: 'tool_use', id: `toolu_${calls++}`, name, input: { id: '4417' } }));
     const content = (isLast ? [{ type: 'text', text: 'Done' }] : batch) as Anthropic.ContentBlock[];
     return { content, stopReason: isLast ? 'end_turn' : 'tool_use', usage: null, costUsd: 0, waitedMs: 0 };
   };
@@ -65,7 +70,17 @@ function instantRun(turns: number, tools: McpTool[]): () => RunSetup {
     callMcpTool: async () => ({ text: `${calls} ${RESULT}`, isError: false }),
   } satisfies Partial<World> as unknown as World;
   const host = { callModel, contextWindowOf: async () => 1e6, now: () => performance.now() };
-  return () => ({ project, contexts, settings, knowledge: null, host, world, model: 'instant', scene: {}, user: scriptedUser({ turns: ['Where is 4417?'] }) });
+  return () => ({
+    project,
+    contexts,
+    settings,
+    knowledge: null,
+    host,
+    world,
+    model: 'instant',
+    scene: {},
+    user: scriptedUser({ turns: ['Where is 4417?'] }),
+  });
 }
 
 async function printTurnCost(turns: number, toolCount: number): Promise<void> {
@@ -90,16 +105,33 @@ function toolTokens(toolSearch: LoopSettings['toolSearch']): number {
 export async function benchLoop(): Promise<void> {
   printRow(['Turns in a run', 'MCP tools', 'CPU ms a turn', `Under ${TARGETS.turnMs} ms`]);
   printRow(Array<string>(4).fill('---'));
-  for (const [turns, tools] of [[1, 15], [6, 15], [6, 200], [60, 15], [300, 15]] as const) await printTurnCost(turns, tools);
+  for (const [turns, tools] of [
+    [1, 15],
+    [6, 15],
+    [6, 200],
+    [60, 15],
+    [300, 15],
+  ] as const)
+    await printTurnCost(turns, tools);
 
   console.log();
-  printRow([`Tool search, ${TOOLS.length} tools`, 'Estimated tool tokens, first request', 'Cut', `At least ${TARGETS.cut * 100}%`]);
+  printRow([
+    `Tool search, ${TOOLS.length} tools`,
+    'Estimated tool tokens, first request',
+    'Cut',
+    `At least ${TARGETS.cut * 100}%`,
+  ]);
   printRow(Array<string>(4).fill('---'));
   const all = toolTokens({ above: Infinity, mode: 'local' });
   printRow(['none', all, '', '']);
   for (const mode of ['api', 'local'] as const) {
     const tokens = toolTokens({ ...DEFAULT_SETTINGS.toolSearch, mode });
-    printRow([mode, tokens, `${(100 * (1 - tokens / all)).toFixed(1)}%`, 1 - tokens / all >= TARGETS.cut ? 'met' : 'missed']);
+    printRow([
+      mode,
+      tokens,
+      `${(100 * (1 - tokens / all)).toFixed(1)}%`,
+      1 - tokens / all >= TARGETS.cut ? 'met' : 'missed',
+    ]);
   }
 }
 

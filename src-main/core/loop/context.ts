@@ -46,6 +46,8 @@ export interface Context {
   plan: Pick<PlanEvent, 'revision' | 'text'> | null;
   /** Subagents that run in the background. `notice` is set once one has answered. */
   background: { ended: Promise<unknown>; notice?: string }[];
+  /** The last call on the run's copy. Such calls run in the order asked, hooks and approvals included. */
+  lastFileCall: Promise<unknown>;
   /** Who gets the conversation once this batch of calls ends. Null as the agent is the main loop. */
   handoff: { agent: Agent | null; note: string; call: Call } | null;
 }
@@ -62,6 +64,7 @@ export function openContext(place: Pick<Context, 'run' | 'spec' | 'runTool' | 'm
     activeSkills: [],
     plan: null,
     background: [],
+    lastFileCall: Promise.resolve(),
     handoff: null,
   };
 }

@@ -1,13 +1,13 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { schemaFault } from '../json-schema';
 import { isRecord, listField } from '../project/frontmatter';
-import { READ_TOOLS, ruleCovers } from '../project/tool-names';
+import { ruleCovers } from '../project/tool-names';
 import { listNames, shorten } from '../text';
 import { type Call, type Context, refuse, type ToolRunner } from './context';
+import { isFileTool } from './file-tools';
 import { refusalOf } from './gate';
 import type { ToolOutput } from './host';
 import { OWN_TOOLS } from './own-tools';
-import { EDIT_TOOLS } from './permissions';
 import { hooksFor, type HookVerdict, runHooks } from './tool-hooks';
 import { CALL_TOOL, SEARCH_TOOL_NAME } from './tool-search';
 import { callWorldTool, reachesServer } from './world-tools';
@@ -60,8 +60,9 @@ function inputFault({ run, spec }: Context, name: string, input: unknown): strin
 function withRelativePaths({ run }: Context, name: string, input: Record<string, unknown>): Record<string, unknown> {
   const key = 'file_path' in input ? 'file_path' : 'path';
   const path = input[key];
-  const isFileTool = READ_TOOLS.includes(name) || EDIT_TOOLS.includes(name);
-  return isFileTool && typeof path === 'string' ? { ...input, [key]: run.setup.world.files.relative(path) } : input;
+  return isFileTool(name) && typeof path === 'string'
+    ? { ...input, [key]: run.setup.world.files.relative(path) }
+    : input;
 }
 
 async function execute(context: Context, call: Call): Promise<ToolOutput> {
@@ -130,8 +131,19 @@ async function route(context: Context, block: Anthropic.ToolUseBlock, requestedB
   return before.length + after.length === 0 ? output : amended(output, [...before, ...after]);
 }
 
+function inOrder(
+  context: Context,
+  { name }: Anthropic.ToolUseBlock,
+  work: () => Promise<ToolOutput>,
+): Promise<ToolOutput> {
+  if (!isFileTool(name) && name !== 'Bash') return work();
+  const output = context.lastFileCall.then(work);
+  context.lastFileCall = output;
+  return output;
+}
+
 export const runTool: ToolRunner = async (context, block, requestedBy) => {
-  const { text: given, isError, blocks = [] } = await route(context, block, requestedBy);
+  const { text: given, isError, blocks = [] } = await inOrder(context, block, () => route(context, block, requestedBy));
   // A server may have cut its own text inside a character, which the API refuses.
   const text = given.trim() === '' ? '(no output)' : given.replace(LONE_SURROGATE, '\uFFFD');
   // References to tools stand alone in a result, and an error holds only text.

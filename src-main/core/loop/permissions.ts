@@ -1,4 +1,4 @@
-import ignore from 'ignore';
+import ignore, { type Ignore } from 'ignore';
 import { memoize } from '../memoize';
 import { isRecord, textField } from '../project/frontmatter';
 import { readJsonObject } from '../project/json-file';
@@ -33,11 +33,16 @@ function matchesWildcard(pattern: string, text: string): boolean {
   );
 }
 
+/** A search asks about every file. */
+const pathMatchers = new Map<string, Ignore>();
+
 /** As in `.gitignore`. A pattern for the home folder or the whole disk counts only where it could match anywhere. */
 function matchesPath(pattern: string, written: unknown): boolean {
   const path = joinPath(typeof written === 'string' ? written : '');
   const inProject = pattern.replace(/^(\/\/|~\/)(?=\*\*\/)/, '').replace(/^\.\//, '/');
-  return !/^(\/\/|~)/.test(inProject) && ignore.isPathValid(path) && ignore().add(inProject).ignores(path);
+  const matcher = pathMatchers.get(inProject) ?? ignore().add(inProject);
+  pathMatchers.set(inProject, matcher);
+  return !/^(\/\/|~)/.test(inProject) && ignore.isPathValid(path) && matcher.ignores(path);
 }
 
 function matchesOne(rule: string, { name, input }: Subject): boolean {

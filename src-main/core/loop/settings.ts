@@ -87,8 +87,8 @@ export const loopSettingsSchema = z.strictObject({
   readable: z.array(words).default([]),
   /** Off, a read with no fixture reaches no server either. */
   liveReads: z.boolean().default(true),
-  /** By test server, the tool that puts it back in its first state. */
-  resetTools: z.record(z.string(), words).default({}),
+  /** By test server, the tool that puts it back in its first state. Null where it keeps each session's state apart. */
+  resetTools: z.record(z.string(), words.nullable()).default({}),
 });
 
 export type LoopSettings = z.output<typeof loopSettingsSchema>;

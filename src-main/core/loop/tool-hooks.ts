@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseJsonAnswer } from '../project/tool-contract';
 import { shorten } from '../text';
 import { type Call, type Context, settleAll } from './context';
+import { isFileTool } from './file-tools';
 import { ruleFor } from './permissions';
 import { type Hook, toolHooksOf } from './project-hooks';
 import { Stop } from './recorder';
@@ -35,7 +36,7 @@ export interface HookVerdict {
 }
 
 /** Plain names match exactly, and anything else is a regular expression. */
-function matchesTool(matcher: string, name: string): boolean {
+export function matchesTool(matcher: string, name: string): boolean {
   if (matcher === '' || matcher === '*') return true;
   const names = name === 'Agent' ? [name, 'Task'] : [name];
   if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((part) => names.includes(part.trim()));
@@ -106,11 +107,11 @@ export async function runHooks(
   const { spec, parent, run } = context;
   const { files } = run.setup.world;
   const path = call.input.file_path;
-  const isFileTool = ['Read', 'Write', 'Edit'].includes(call.name) && typeof path === 'string';
+  const namesFile = isFileTool(call.name) && typeof path === 'string';
   const payload = {
     hook_event_name: hooks[0]?.event,
     tool_name: call.name,
-    tool_input: isFileTool ? { ...call.input, file_path: files.absolute(path) } : call.input,
+    tool_input: namesFile ? { ...call.input, file_path: files.absolute(path) } : call.input,
     tool_use_id: call.id,
     ...(spec.agent && { agent_type: spec.agent.callName }),
     ...(parent !== null && { agent_id: String(parent) }),

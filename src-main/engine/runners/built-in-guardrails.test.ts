@@ -143,8 +143,7 @@ describe('hooks and the first step', () => {
     const body = "fs.appendFileSync(input.tool_input.file_path, '!'); console.error('Tidied'); process.exit(2);";
     const { results, dir } = await play(hooked('PostToolUse', body), [
       [write('.claude/hook.mjs', '')],
-      [write()],
-      [call('Read', { file_path: 'a.txt' })],
+      [write(), call('Read', { file_path: 'a.txt' })],
     ]);
     expect(results.slice(1)).toEqual(['Wrote a.txt.\n\nA hook says: Tidied', '1\tone!']);
     expect(existsSync(join(dir, 'a.txt'))).toBe(false);

@@ -289,7 +289,7 @@ describe('the API’s rules', () => {
     },
   );
 
-  it.skip('sends a paused turn back as it is', async () => {
+  it('sends a paused turn back as it is', async () => {
     const { run, server } = await play({}, [{ content: [{ type: 'text', text: 'Half' }], stop_reason: 'pause_turn' }]);
     expect([server.requests[1].messages.at(-1).role, repliesOf(run)]).toEqual(['assistant', ['Half', 'Done']]);
   });

@@ -13,17 +13,27 @@ const REAPER = 'while read -r line; do groups=$line; done; for group in $groups;
 const groups = new Set<number>();
 let reaper: ChildProcess | undefined;
 
+/** A shell that survives us and never keeps us from ending. */
+function startWatcher(script: string, ...args: string[]): ChildProcess {
+  const watcher = spawn('/bin/sh', ['-c', script, 'sh', ...args], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+    env: {},
+    cwd: '/',
+  });
+  watcher.on('error', () => {}).unref();
+  (watcher.stdin as Socket).on('error', () => {}).unref();
+  return watcher;
+}
+
+/** Has a scratch folder removed if we are killed, since its copies may hold `.env`. Returns what calls that off. */
+export function removeIfKilled(folder: string): () => void {
+  const watcher = HAS_GROUPS ? startWatcher('read -r line || { sleep 1; rm -rf -- "$1"; }', folder) : null;
+  return () => watcher?.stdin?.end('\n');
+}
+
 function tellReaper(): void {
-  if (!reaper) {
-    reaper = spawn('/bin/sh', ['-c', REAPER], {
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-      env: {},
-      cwd: '/',
-    });
-    reaper.unref();
-    (reaper.stdin as Socket).on('error', () => (reaper = undefined)).unref();
-  }
+  reaper ??= startWatcher(REAPER).once('exit', () => (reaper = undefined));
   reaper.stdin?.write(`${[...groups].join(' ')}\n`);
 }
 

@@ -9,11 +9,16 @@ import type { TrustMarks } from '../settings/project-record';
 /** Whatever a project calls them, these never reach a server. */
 const MODEL_CREDENTIAL = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|ADMIN_KEY|CUSTOM_HEADERS)|CLAUDE_CODE_OAUTH_TOKEN)$/i;
 
+/** Windows knows `Path` and `PATH` as one variable. */
+function variableName(name: string): string {
+  return process.platform === 'win32' ? name.toUpperCase() : name;
+}
+
 /** Fills in `${VAR}` and `${VAR:-default}`. A variable with no value stays as written. */
 export function expandEntry(entry: ServerEntry, variables: Record<string, string>): ServerEntry {
   const expand = (text: string): string =>
     text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (written, name: string, fallback?: string) => {
-      const value = Object.hasOwn(variables, name) ? variables[name] : undefined;
+      const value = Object.hasOwn(variables, variableName(name)) ? variables[variableName(name)] : undefined;
       return value || (fallback ?? value ?? written);
     });
   const expandValues = (map: Record<string, string>): Record<string, string> =>
@@ -77,7 +82,7 @@ export function childEnvironment(
     (pair): pair is [string, string] => pair[1] !== undefined && !MODEL_CREDENTIAL.test(pair[0]) && !holdsKey(pair[1]),
   );
   return {
-    ...Object.fromEntries(inherited),
+    ...Object.fromEntries(inherited.map(([name, value]) => [variableName(name), value])),
     CLAUDE_PROJECT_DIR: folder,
     CLAUDE_PLUGIN_ROOT: `${folder}/${pluginRoot}`.replace(/\/$/, ''),
   };

@@ -6,7 +6,7 @@ import { memoize } from '../../core/memoize';
 import { callableAgents, canCall, canUse, mainHolder } from '../../core/project/access';
 import type { Project } from '../../core/project/types';
 import { digest } from '../digest';
-import { visibleFiles } from '../evals/run-inputs';
+import { digestOfFiles, visibleFiles } from '../evals/run-inputs';
 import type { Scoreboard } from '../evals/scoreboard';
 import { hasSandbox } from './sandbox';
 
@@ -44,9 +44,7 @@ const digestsOf = memoize(({ settings, tasks, taskFiles, workspace }: Scoreboard
       ]),
       hooks,
       hasShell && hasSandbox(workspace.user.env),
-      readsAll
-        ? [...visible()].map(([path, { text }]) => [path, text])
-        : settings.knowledge && knowledgeFiles(visible(), settings.knowledge),
+      readsAll ? digestOfFiles(visible()) : settings.knowledge && knowledgeFiles(visible(), settings.knowledge),
     ]);
   }),
 );

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text as readBody } from 'node:stream/consumers';
@@ -65,6 +65,22 @@ describe('over HTTP', () => {
       { headers: { Authorization: 'Bearer ${TOKEN}' } },
     );
     expect((await play(files, [probe()], { env: { TOKEN: 'opened' } })).results).toEqual(['reached']);
+  });
+
+  it('shows a headers helper for trust, and masks the token that it prints', async () => {
+    let sent;
+    const handle = sdkHandler((server) =>
+      server.registerTool('probe', { annotations: { readOnlyHint: true } }, async () => say(sent)),
+    );
+    const files = await serve((request, response) => ((sent = request.headers['x-token']), handle(request, response)), {
+      headersHelper: 'node token.mjs',
+    });
+    const { results, engine } = await play(
+      { ...files, 'token.mjs': 'console.log(JSON.stringify({ "X-Token": "minted-123" }))' },
+      [probe()],
+    );
+    expect([sent, results]).toEqual(['minted-123', ['${MCP_RAW_X_TOKEN}']]);
+    expect((await engine.listServers())[0].environment).toEqual(['headersHelper=node token.mjs']);
   });
 
   it('says before any run that a server needs sign-in', async () => {
@@ -229,6 +245,7 @@ describe('a test server', () => {
         server.registerTool('wipe', {}, async () => say(String((count = 0))));
       }),
     );
+    await expect(counts(files)).rejects.toMatchObject({ problem: { code: 'shared-test-server' } });
     const { seen, server } = await counts({ ...files, ...settingsFile({ resetTools: { raw: 'wipe' } }) });
     expect(seen).toEqual(['1', '1', '1', '2', '2', '2']);
     expect(toolsOf(server.requests[0])).not.toContain('mcp__raw__wipe');
@@ -261,7 +278,7 @@ describe('recorded fixtures', () => {
 });
 
 describe.skipIf(process.platform === 'win32')('child processes', () => {
-  it('ends a stubborn child and its own child when the app is killed', async () => {
+  it('ends a stubborn child and its own child, and removes the scratch folder, when the app is killed', async () => {
     const dir = tempFolder({
       // Each holds a connection open, which closes only when it has ended.
       'child.mjs': `import { spawn } from 'node:child_process';
@@ -269,7 +286,8 @@ import { connect } from 'node:net';
 process.on('SIGTERM', () => {});
 connect(Number(process.argv[2]), '127.0.0.1');
 if (!process.argv[3]) spawn(process.execPath, [...process.argv.slice(1), 'grandchild'], { stdio: 'ignore' });`,
-      'app.mjs': `import { spawnGuarded } from '${pathToFileURL(join(import.meta.dirname, 'child-processes.ts')).href}';
+      'app.mjs': `import { removeIfKilled, spawnGuarded } from '${pathToFileURL(join(import.meta.dirname, 'child-processes.ts')).href}';
+removeIfKilled(import.meta.dirname);
 spawnGuarded(process.execPath, [import.meta.dirname + '/child.mjs', process.argv[2]], {});`,
     });
     const alive = new Set();
@@ -286,6 +304,6 @@ spawnGuarded(process.execPath, [import.meta.dirname + '/child.mjs', process.argv
     onTestFinished(() => void app.kill());
     await vi.waitFor(() => expect(alive.size).toBe(2), { timeout: 25_000 });
     app.kill('SIGKILL');
-    await vi.waitFor(() => expect(alive.size).toBe(0), { timeout: 10_000 });
+    await vi.waitFor(() => expect([alive.size, existsSync(dir)]).toEqual([0, false]), { timeout: 10_000 });
   });
 });

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { schemaForApi } from '../../core/loop/api-schema';
 import type { ToolOutput } from '../../core/loop/host';
 import { LoopfoldError, messageOf } from '../../core/problem';
+import { findSecrets, mask, type Secret } from '../../core/project/secrets';
 import type { McpServer, ServerEntry } from '../../core/project/types';
 import { listNames, oneLine, shorten } from '../../core/text';
 import { runCommand } from './child-processes';
@@ -53,6 +54,8 @@ export class McpConnection {
   private readonly sessions: McpSession[] = [];
   private current: Promise<McpSession> | undefined;
   private handshake: 'legacy' | 'auto' = 'legacy';
+  /** Those that its `headersHelper` has printed. */
+  private readonly secrets: Secret[] = [];
   private isClosed = false;
 
   constructor(launch: Launch) {
@@ -80,7 +83,7 @@ export class McpConnection {
   }
 
   async call(name: string, input: Record<string, unknown>): Promise<ToolOutput> {
-    const { server, entry, signal, redact } = this.launch;
+    const { server, entry, signal } = this.launch;
     const timeout = typeof entry.timeout === 'number' && entry.timeout > 0 ? entry.timeout : CALL_TIMEOUT_MS;
     let session: McpSession | undefined;
     try {
@@ -88,12 +91,12 @@ export class McpConnection {
       const output = outputOf(
         await session.use((client) => client.callTool({ name, arguments: input }, { timeout, signal })),
       );
-      return { ...output, text: redact(output.text) };
+      return { ...output, text: this.redact(output.text) };
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof SignInNeeded) throw this.signInProblem(error);
       // The server answered, and what it said is for the model.
-      if (session && error instanceof ProtocolError) return { text: redact(error.message), isError: true };
+      if (session && error instanceof ProtocolError) return { text: this.redact(error.message), isError: true };
       session?.retire();
       throw new Error(
         `The MCP server "${server.name}" failed in ${name}: ${this.explain(error, timeout, session ?? this.sessions.at(-1))}`,
@@ -107,8 +110,12 @@ export class McpConnection {
     await Promise.all(this.sessions.map((session) => session.close()));
   }
 
+  private redact(text: string): string {
+    return mask(this.launch.redact(text), this.secrets);
+  }
+
   private async readPages(client: Client): Promise<ListedTool[]> {
-    const { signal, redact } = this.launch;
+    const { signal } = this.launch;
     const tools = new Map<string, ListedTool>();
     if (!client.getServerCapabilities()?.tools) return [];
     let cursor: string | null | undefined;
@@ -119,12 +126,12 @@ export class McpConnection {
       });
       for (const { name, description, inputSchema, annotations } of page.tools) {
         const text = JSON.stringify(inputSchema ?? {}, (_, value: unknown) =>
-          typeof value === 'string' ? redact(value) : value,
+          typeof value === 'string' ? this.redact(value) : value,
         );
         const { schema, leftOut } = schemaForApi(JSON.parse(text));
         tools.set(name, {
           name,
-          description: redact(description),
+          description: this.redact(description),
           inputSchema: schema,
           readOnlyHint: annotations.readOnlyHint,
           leftOut,
@@ -151,8 +158,8 @@ export class McpConnection {
   }
 
   private explain(error: unknown, timeoutMs: number, session: McpSession | undefined): string {
-    const { entry, redact } = this.launch;
-    const lines = redact(session?.stderr ?? '')
+    const { entry } = this.launch;
+    const lines = this.redact(session?.stderr ?? '')
       .split('\n')
       .map(oneLine)
       .filter(Boolean);
@@ -161,7 +168,7 @@ export class McpConnection {
     let reason = `${messageOf(error)}${cause instanceof Error ? ` (${cause.message})` : ''}`;
     if (code === 'ENOENT') reason = `the program "${entry.command}" was not found`;
     if (isTimeout(error)) reason = `it gave no answer within ${timeoutMs / 1000} s`;
-    return `${shorten(oneLine(redact(reason)), 500)}.${said ? ` It printed: ${shorten(said, 300)}` : ''}`;
+    return `${shorten(oneLine(this.redact(reason)), 500)}.${said ? ` It printed: ${shorten(said, 300)}` : ''}`;
   }
 
   private async session(): Promise<McpSession> {
@@ -173,7 +180,7 @@ export class McpConnection {
   }
 
   private async headers(): Promise<ServerEntry['headers']> {
-    const { entry, folder, signal } = this.launch;
+    const { server, entry, folder, signal } = this.launch;
     if (typeof entry.headersHelper !== 'string' || !entry.url) return entry.headers;
     const { stdout, exitCode } = await runCommand({
       command: entry.headersHelper,
@@ -183,7 +190,9 @@ export class McpConnection {
       signal,
     });
     try {
-      return { ...entry.headers, ...z.record(z.string(), z.string()).parse(JSON.parse(stdout)) };
+      const headers = z.record(z.string(), z.string()).parse(JSON.parse(stdout));
+      this.secrets.push(...findSecrets([{ ...server, entry: { headers } }]));
+      return { ...entry.headers, ...headers };
     } catch {
       // Its output is left unquoted, since it may hold a token.
       throw new Error(`its headersHelper printed no JSON object of headers (exit code ${exitCode})`);

@@ -37,6 +37,12 @@ function isCopyable(absolute: string, room = { ...MOST_COPIED }): boolean {
     : stats.isFile();
 }
 
+/** Windows lets only an administrator link to a file. */
+export function linkTo(source: string, target: string): void {
+  if (process.platform === 'win32' && lstatSync(source).isFile()) cpSync(source, target);
+  else symlinkSync(source, target, 'junction');
+}
+
 function nearestModules(dir: string): string | null {
   if (existsSync(join(dir, 'node_modules'))) return join(dir, 'node_modules');
   return dirname(dir) === dir ? null : nearestModules(dirname(dir));
@@ -64,12 +70,12 @@ export function linkedCopy(dir: string, onDisk: FileTree, variant: FileTree, scr
         continue;
       const [source, target] = [join(dir, path), join(copy, path)];
       mkdirSync(join(copy, folder), { recursive: true });
-      if (DEPENDENCIES.test(name) || !isCopyable(source)) symlinkSync(source, target, 'junction');
+      if (DEPENDENCIES.test(name) || !isCopyable(source)) linkTo(source, target);
       else cpSync(source, target, { recursive: true, mode: constants.COPYFILE_FICLONE });
     }
   }
   const modules = nearestModules(dir);
-  if (modules && !existsSync(join(copy, 'node_modules'))) symlinkSync(modules, join(copy, 'node_modules'), 'junction');
+  if (modules && !existsSync(join(copy, 'node_modules'))) linkTo(modules, join(copy, 'node_modules'));
   return copy;
 }
 

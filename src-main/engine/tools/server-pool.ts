@@ -5,6 +5,7 @@ import pLimit from 'p-limit';
 import type { Variant } from '../../core/changes/plan';
 import type { McpServer } from '../../core/project/types';
 import type { Workspace } from '../workspace/workspace';
+import { removeIfKilled } from './child-processes';
 import { fingerprintOf, launchEntry, serversInUse } from './launch';
 import type { ListedTool, McpConnection } from './mcp-connection';
 import { redactorOf } from './redaction';
@@ -17,7 +18,7 @@ export interface StartedServer {
   tools: ListedTool[];
 }
 
-export { requireTrust, trustOf } from './trust';
+export { trustOf } from './trust';
 
 /** The servers and scratch files of one piece of work. Closing it ends them all. */
 export class ServerPool {
@@ -29,7 +30,7 @@ export class ServerPool {
   private readonly workspace: Workspace;
   private readonly shared = new Map<string, Promise<Omit<StartedServer, 'server'>>>();
   private readonly connections = new Set<McpConnection>();
-  private scratchFolder: string | undefined;
+  private scratchFolder: { path: string; unwatch: () => void } | undefined;
 
   constructor(workspace: Workspace, signal: AbortSignal) {
     this.workspace = workspace;
@@ -37,8 +38,11 @@ export class ServerPool {
   }
 
   scratch(): string {
-    this.scratchFolder ??= realpathSync(mkdtempSync(join(tmpdir(), 'loopfold-')));
-    return this.scratchFolder;
+    if (!this.scratchFolder) {
+      const path = realpathSync(mkdtempSync(join(tmpdir(), 'loopfold-')));
+      this.scratchFolder = { path, unwatch: removeIfKilled(path) };
+    }
+    return this.scratchFolder.path;
   }
 
   /** Variants whose servers are the same share them. */
@@ -88,6 +92,8 @@ export class ServerPool {
 
   async close(): Promise<void> {
     await Promise.allSettled([...this.connections].map((connection) => connection.close()));
-    if (this.scratchFolder) removeFolder(this.scratchFolder);
+    if (this.scratchFolder) removeFolder(this.scratchFolder.path);
+    this.scratchFolder?.unwatch();
+    this.scratchFolder = undefined;
   }
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Variant } from '../../core/changes/plan';
 import { settleAll } from '../../core/loop/context';
+import type { LoopSettings } from '../../core/loop/settings';
 import { LoopfoldError } from '../../core/problem';
 import type { McpServer } from '../../core/project/types';
 import { oneLine, shorten } from '../../core/text';
@@ -12,9 +13,21 @@ export interface TestServers {
   variant: Variant;
   servers: readonly McpServer[];
   /** By server name. */
-  resetTools: Record<string, string>;
+  resetTools: LoopSettings['resetTools'];
   /** Gives the run's own copy of the project. */
   folder: () => string;
+}
+
+/** A remote server cannot be started afresh, so one run's writes would decide another's result. */
+export function requireIsolation(servers: readonly McpServer[], resetTools: TestServers['resetTools']): void {
+  const open = servers.find(({ name, entry }) => entry.url && !Object.hasOwn(resetTools, name));
+  if (open)
+    throw new LoopfoldError({
+      code: 'shared-test-server',
+      message: `The test server "${open.name}" is remote, so runs could see each other's writes.`,
+      file: SETTINGS_PATH,
+      nextStep: `Name the tool that resets it, as "resetTools": {"${open.name}": "reset"}. Give null instead if it keeps state by session or by the Loopfold-Run header.`,
+    });
 }
 
 /**
@@ -26,7 +39,7 @@ export async function openTestServers(
   { variant, servers, resetTools, folder }: TestServers,
   cleanUps: (() => unknown)[],
 ): Promise<Map<McpServer, McpConnection>> {
-  if (servers.some(({ name }) => Object.hasOwn(resetTools, name)))
+  if (servers.some(({ name }) => typeof resetTools[name] === 'string'))
     await new Promise<void>((begin) => {
       void pool.oneRunAtATime(() => new Promise<void>((end) => begin(void cleanUps.push(end))));
     });
@@ -34,8 +47,8 @@ export async function openTestServers(
   const opening = servers.map(async (server) => {
     const { connection } = await pool.launch(variant, server, folder(), headers);
     cleanUps.push(() => pool.release(connection));
-    const tool = Object.hasOwn(resetTools, server.name) ? resetTools[server.name] : undefined;
-    const reset = tool === undefined ? null : await connection.call(tool, {});
+    const tool = resetTools[server.name];
+    const reset = typeof tool === 'string' ? await connection.call(tool, {}) : null;
     if (reset?.isError)
       throw new LoopfoldError({
         code: 'reset-failed',

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Variant } from '../../core/changes/plan';
@@ -11,7 +11,7 @@ import { isPrivatePath } from '../../core/project/private-paths';
 import { joinPath, type TreeFile } from '../../core/project/tree';
 import type { McpServer } from '../../core/project/types';
 import type { CommandResult, OutcomeEvent } from '../../core/trace/events';
-import { matchLines } from '../evals/patterns';
+import { matchAll, matchLines } from '../evals/patterns';
 import { visibleFiles } from '../evals/run-inputs';
 import type { Scoreboard } from '../evals/scoreboard';
 import { writeTree } from '../workspace/write-tree';
@@ -22,9 +22,9 @@ import type { OfferedTool } from './offered-tools';
 import { redactorOf } from './redaction';
 import { RunCopy } from './run-copy';
 import { hasSandbox, runInSandbox, SANDBOX_ADVICE } from './sandbox';
-import { linkedCopy, removeFolder } from './server-folder';
+import { linkedCopy, linkTo, removeFolder } from './server-folder';
 import type { ServerPool } from './server-pool';
-import { openTestServers } from './test-servers';
+import { openTestServers, requireIsolation } from './test-servers';
 import { requireTrust } from './trust';
 
 const CHECK_TIMEOUT_MS = 600_000;
@@ -104,8 +104,10 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
       .map((tool) => [tool.name, tool]),
   );
   const testServers = [...new Set(offered.filter(({ isDisposable }) => isDisposable).map(({ server }) => server))];
+  requireIsolation(testServers, settings.resetTools);
   const shared = new Map(started.map(({ server, connection }) => [server, connection]));
   const programTools = new Map(project.tools.map((tool) => [tool.name, tool]));
+  const deniedPaths = project.permissions.deny.filter((rule) => rule.startsWith('Read('));
   const redact = redactorOf(user, variant);
   const redacted = (output: CommandOutput): CommandOutput => ({
     ...output,
@@ -134,7 +136,7 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
       if (text !== undefined && text !== project.tree.files.get(path)?.text) writeFileSync(join(root, path), text);
     for (const path of readable.filter((other) => !existsSync(join(root, other)))) {
       mkdirSync(dirname(join(root, path)), { recursive: true });
-      symlinkSync(join(dir, path), join(root, path), 'junction');
+      linkTo(join(dir, path), join(root, path));
     }
     return root;
   }
@@ -170,10 +172,9 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
       liveReads: settings.liveReads,
       files: copy,
       matchLines,
-      matchAll: (pattern, text) => [...text.matchAll(new RegExp(pattern, 'g'))].map(([all, group]) => group ?? all),
+      matchAll,
       inTurn: pLimit(1),
-      isDenied: (path) =>
-        ruleFor(project.permissions.deny, { name: 'Read', input: { file_path: path } })?.includes('(') ?? false,
+      isDenied: (path) => ruleFor(deniedPaths, { name: 'Read', input: { file_path: path } }) !== undefined,
       callMcpTool(name, input) {
         const { server, ownName } = mcpTools.get(name) as ServedTool;
         return ((own.get(server) ?? shared.get(server)) as McpConnection).call(ownName, input);
