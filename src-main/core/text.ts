@@ -6,10 +6,13 @@ export function estimateTokens(text: string): number {
   return Math.ceil((text.length - wide) / 4) + wide;
 }
 
+let graphemes: Intl.Segmenter | undefined;
+
 /** At most `limit` UTF-16 units, ending in an ellipsis where cut, and never inside a character. */
 export function shorten(text: string, limit: number): string {
   if (text.length <= limit) return text;
-  return `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+  graphemes ??= new Intl.Segmenter();
+  return `${text.slice(0, graphemes.segment(text.slice(0, limit + 1)).containing(limit - 1)?.index ?? 0)}…`;
 }
 
 export function oneLine(text: string): string {

@@ -1,7 +1,7 @@
-import { findConflicts, statementsOf } from '../changes/boundary/conflicts';
 import { percent } from '../../api/format';
 import { sum } from '../collections';
 import { agentNode, edgesOf } from '../graph/edges';
+import { systemPromptRuleProblems } from '../library/findings/prompt-rules';
 import { callableAgents } from '../project/access';
 import type { Project } from '../project/types';
 import { listWords, plural } from '../text';
@@ -93,13 +93,11 @@ function overlap(audits: readonly AgentAudit[]): HealthFinding {
 }
 
 function conflicts(project: Project): HealthFinding {
-  const paths = [...project.memory, ...(project.mainAgent ? [project.mainAgent] : [])].map(({ path }) => path);
-  const statements = paths.flatMap((path) => statementsOf(path, project.tree.files.get(path)?.text ?? ''));
-  const links = findConflicts(statements, statements).map(([rule]) => ({ agent: null, text: '', ...rule }));
+  const problems = systemPromptRuleProblems(project).filter(({ kind }) => kind === 'conflicting');
   return finding(
     'conflicts',
-    links,
-    [links.length > 0 && `${plural(links.length, 'rule')} in the system prompt conflict.`],
+    problems.flatMap(({ rules }) => rules.map((rule) => ({ agent: null, ...rule }))),
+    [problems.length > 0 && `The system prompt contradicts itself in ${plural(problems.length, 'place')}.`],
     'No rules in the system prompt were found to conflict.',
   );
 }

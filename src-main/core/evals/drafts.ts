@@ -33,10 +33,9 @@ export class Drafter {
         ? `must-ask-${guard.agents[0]}`
         : `guard-${guard.skills?.[0] ?? ''}-${id}`;
     return this.draft(name, from?.turns ?? [], checks, {
+      ...from,
       guard: true,
       tags: ['guard'],
-      fixtures: from?.fixtures ?? [],
-      customer: from?.customer,
     });
   }
 }

@@ -14,7 +14,11 @@ const replySchema = z.object({ pass: z.boolean(), reason: z.string() });
 /** It names no variant, agent or skill, so that the judge cannot tell the sides apart. */
 export function judgePrompt(rubric: string, { turns }: Task, summary: RunSummary): string {
   const writes = actionsOf(summary).map(({ name, input }) => ({ tool: shortToolName(name), input }));
-  const conversation = JSON.stringify({ user_turns: turns, assistant_replies: summary.replies, writes }, null, 1);
+  const conversation = JSON.stringify(
+    { user_turns: summary.userTurns ?? turns, assistant_replies: summary.replies, writes },
+    null,
+    1,
+  );
   return `Rubric: ${rubric}\n\nConversation:\n${conversation}`;
 }
 

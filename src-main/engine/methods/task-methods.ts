@@ -46,6 +46,10 @@ function busyChains(workspace: Workspace): string[][] {
     .map((chain) => chain.agents);
 }
 
+function isPrivate({ taskFiles, newest }: Workspace, id: string | undefined): boolean {
+  return taskFiles.suite(newest.project).some(({ task, file }) => task.id === id && file === PRIVATE_TASKS_PATH);
+}
+
 function ownEntry({ taskFiles, newest }: Workspace, id: string): TaskEntry {
   const entry = taskFiles.suite(newest.project).find(({ task }) => task.id === id);
   if (entry && OWN_TASK_PATHS.includes(entry.file)) return entry;
@@ -82,8 +86,7 @@ export function taskMethods({ current, refreshed, events }: MethodContext): Task
     async saveTasks(tasks, replacing) {
       const { taskFiles, newest } = current().workspace;
       const entries = taskFiles.suite(newest.project);
-      const isPrivate = entries.some(({ task, file }) => task.id === replacing && file === PRIVATE_TASKS_PATH);
-      const file = isPrivate ? PRIVATE_TASKS_PATH : TASKS_PATH;
+      const file = isPrivate(current().workspace, replacing) ? PRIVATE_TASKS_PATH : TASKS_PATH;
       const checked = tasks.map((task) => parseTask(task, { file }));
       const staying = entries.filter((entry) => entry.task.id !== replacing && OWN_TASK_PATHS.includes(entry.file));
       refuseRepeatedIds([...staying, ...checked.map((task) => ({ task, file }))]);
@@ -126,7 +129,11 @@ export function taskMethods({ current, refreshed, events }: MethodContext): Task
         ),
       ].find(([, reached]) => guardedNodes(variant, line).some((node) => reached.has(node)));
       if (turns) return { ...new Drafter(tasks).guard(line), turns };
-      return new Drafter(tasks).guard(line, tasks.find((task) => task.id === seenIn) ?? reaching?.[0]);
+      // A guard is saved with the shared tasks, so it cannot start from one that is still private.
+      const from = [tasks.find((task) => task.id === seenIn), reaching?.[0]].find(
+        (task) => task && !isPrivate(workspace, task.id),
+      );
+      return new Drafter(tasks).guard(line, from);
     },
     estimateDraftTasks: async () => estimateDrafting(current().workspace, tasksOf(current().workspace)),
     async draftTasks(using) {

@@ -102,7 +102,7 @@ async function demo(host: Host): Promise<void> {
       .filter((path) => /SKILL\.md$|\.zip$|\.mcp\.json$/.test(path))
       .map((path) => `  ${join(exported.out, path)}`),
     '',
-    `See it all in the window with \`loopfold ${dir}\`.`,
+    `See it all in the window with \`loopfold "${dir}"\`.`,
   ]);
 }
 

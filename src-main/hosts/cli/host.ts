@@ -15,7 +15,7 @@ export function command(program: Command, usage: string, summary: string, exampl
     .command(usage)
     .description(summary)
     .option('-y, --yes', 'accept the estimate or the diff, where there is one')
-    .option('--trust', 'trust the folder’s MCP server commands, where any would start')
+    .option('--trust', 'trust the folder’s servers, hooks and commands, where any would run')
     .addHelpText('after', `\nExample:\n  loopfold ${example}`);
 }
 
@@ -64,7 +64,7 @@ export class Host {
 
   async obtainTrust(untrusted: ServerTrust[], { trust }: Consent): Promise<void> {
     if (untrusted.length === 0) return;
-    this.terminal.tell('These MCP servers would start, with your own permissions:', ...serverLines(untrusted));
+    this.terminal.tell('These commands would run, with your own permissions:', ...serverLines(untrusted));
     await this.confirm(trust, 'Trust them?', '--trust', 'untrusted');
     await this.start().trustServers(untrusted.map((server) => ({ ...server, trusted: true })));
   }

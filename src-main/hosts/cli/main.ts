@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,6 +8,7 @@ import { addChangeCommands } from './change-commands';
 import { addDemoCommand } from './demo';
 import { addEvalCommands } from './eval-commands';
 import { addExportCommands } from './export-commands';
+import { addFixtureCommands } from './fixture-commands';
 import { Host } from './host';
 import { addProjectCommands } from './project-commands';
 import { addTaskCommands } from './task-commands';
@@ -42,6 +42,7 @@ for (const add of [
   addChangeCommands,
   addTaskCommands,
   addEvalCommands,
+  addFixtureCommands,
   addExportCommands,
   addTrafficCommands,
   addReadingCommands,

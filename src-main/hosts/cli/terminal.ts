@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { stripVTControlCharacters, styleText } from 'node:util';
+import stringWidth from 'string-width';
 import type { Problem, RunProgress } from '../../api/contract';
 import { dollars } from '../../api/format';
 import type { Verdict } from '../../core/evals/verdict/rule';
@@ -35,9 +36,13 @@ export function verdictPart(verdict: Verdict): [Verdict, string] {
 /** Columns as wide as their widest cell. */
 export function table(rows: string[][], indent = '  '): string[] {
   const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+    rows.reduce((widest, row) => Math.max(widest, stringWidth(row[column] ?? '')), 0),
   );
-  return rows.map((row) => indent + row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  '));
+  return rows.map(
+    (row) =>
+      indent +
+      row.map((cell, column) => cell + ' '.repeat(Math.max(0, (widths[column] ?? 0) - stringWidth(cell)))).join('  '),
+  );
 }
 
 /** Results go to stdout. Progress, questions and warnings go to stderr. */
@@ -94,7 +99,7 @@ export class Terminal {
   }
 
   progress(progress: RunProgress | null): void {
-    const { isTTY } = process.stderr;
+    const isTTY = process.stderr.isTTY && process.env.TERM !== 'dumb';
     if (isTTY) process.stderr.write('\r\x1b[K');
     if (!progress || (!isTTY && Date.now() - this.lastProgressAt < PIPED_PROGRESS_EVERY_MS)) return;
     this.lastProgressAt = Date.now();

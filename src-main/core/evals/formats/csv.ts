@@ -21,10 +21,10 @@ const SYNONYMS: Record<string, string> = {
   tag: 'tags',
 };
 const NOTE_COLUMN = /^(notes?|comments?|description|owner|author|status|priority|date|)$/;
-const NAME_LISTS = /^(tags|(forbidden_)?(agents|skills|tools|actions)|tools_in_order)$/;
-const FLAGS = ['guard', 'never_break', 'only_expected_writes'];
-const JSON_COLUMNS = ['fixtures', 'answer_schema'];
-const TASK_COLUMNS = ['id', 'tags', 'customer', 'time', 'repeats', 'guard', 'never_break', 'fixtures'];
+const NAME_LISTS = /^(tags|declines|(forbidden_)?(agents|skills|tools|actions)|tools_in_order)$/;
+const FLAGS = ['guard', 'never_break', 'only_expected_writes', 'only_expected_files'];
+const JSON_COLUMNS = ['fixtures', 'answer_schema', 'file_contains', 'file_lacks'];
+const TASK_COLUMNS = ['id', 'tags', 'customer', 'time', 'repeats', 'guard', 'never_break', 'declines', 'fixtures'];
 
 interface Row {
   record: string[];
