@@ -63,7 +63,7 @@ test('in a large project a subagent is found by name and folded without scrollin
   await window.page.keyboard.press('Enter');
   await expect(window.mainLoop).toBeHidden();
 
-  await window.hold(window.node('Subagent desk-150'), window.node('Subagent desk-149'));
+  await window.hold(window.node('Subagent desk-150'), window.node('Subagent desk-151'));
   await window.region('Canvas').getByText('Fold into a skill').hover();
   await window.page.mouse.up();
   await expect(window.steps).toHaveText([/Baseline/, /Fold desk-150/]);

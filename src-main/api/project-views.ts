@@ -102,6 +102,8 @@ export interface NodeView {
   skippedInFailures: number;
   /** The share of imported conversations that used it, or the subagents that it came from. Null without traffic. */
   traffic: number | null;
+  /** What that traffic calls it, such as `agent:returns` for the skill that this subagent became. */
+  trafficAs: NodeId[];
 }
 
 export interface EdgeView extends Edge {

@@ -1,7 +1,7 @@
 import { Crosshair, Eye, History, ListFilter, Palette, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { askToRun } from '../state/plan-actions';
-import { selectStep, useView } from '../state/view';
+import { selectStep, showScreen, useView } from '../state/view';
 import { useWorkspace } from '../state/workspace';
 import { Button } from '../ui/controls';
 import { percent, sourceLabel } from '../ui/format';
@@ -10,7 +10,6 @@ import { arrange, filter, reframe, useArrangement, useCanvas } from './canvas-st
 import { countFilters, NO_FILTERS } from './filters';
 import { MOST_LINKS, type Link } from './links';
 import { COLOURS, hottest, type Heat } from './measures';
-import { openTraffic } from './node-figures';
 import type { Scene } from './scene';
 import { useShownStep } from './shown-step';
 
@@ -117,7 +116,7 @@ export function Legend({ scene: { variant }, links }: { scene: Scene; links: Lin
       )}
       <span className="push clip">
         {traffic ? (
-          <button type="button" className="figure" onClick={openTraffic}>
+          <button type="button" className="figure" onClick={() => showScreen('traffic')}>
             {t('No subagent in {{share}} of traffic', { share: percent(traffic.unaided) })}
           </button>
         ) : (

@@ -80,7 +80,7 @@ export function Graph({ scene, nodes, links, pane, isEditable, showsMinimap }: G
     const node = stage.current.scene.nodes.get(to);
     if (!node) setOpen(to, true);
     else if (node.figures) showRuns(to, 'passRate');
-    else if (node.traffic) openTraffic();
+    else if (node.traffic) openTraffic(node);
     else selectNodes([to]);
   }, []);
   const edges = useMemo(

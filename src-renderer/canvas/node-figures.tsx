@@ -2,7 +2,7 @@ import './node-figures.css';
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { NodeView } from '../../src-main/api/contract';
-import { showScreen } from '../state/view';
+import { searchTraces, selectNodes, showScreen } from '../state/view';
 import { Meter } from '../ui/controls';
 import { modelLabel, percent, sourceLabel } from '../ui/format';
 import { t } from '../ui/i18n';
@@ -19,8 +19,11 @@ interface FiguresProps extends Provenance {
   isTabbable?: boolean;
 }
 
-export function openTraffic(): void {
-  showScreen('traffic');
+/** A merged subagent went by several names in traffic, and the inspector offers each. */
+export function openTraffic({ id, kind, trafficAs: [uses = id, ...others] }: NodeView): void {
+  if (others.length > 0) selectNodes([id]);
+  else if (kind === 'server') showScreen('traffic');
+  else searchTraces({ source: 'traffic', uses });
 }
 
 export function NodeFigures({ node, source, stale, across, isTabbable }: FiguresProps): ReactNode {
@@ -47,7 +50,7 @@ export function NodeFigures({ node, source, stale, across, isTabbable }: Figures
         {showsTraffic && (
           <div>
             <span className="muted">{t('Traffic')}</span>{' '}
-            {figure(percent(node.traffic!), t('Open the imported traffic'), openTraffic)}{' '}
+            {figure(percent(node.traffic!), t('Open the imported traffic'), () => openTraffic(node))}{' '}
             <Meter share={node.traffic!} />
           </div>
         )}

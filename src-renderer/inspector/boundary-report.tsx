@@ -14,7 +14,9 @@ const ORDER = ['lost', 'changed', 'kept'];
 
 export function LineActions({ variant, line }: { variant: string; line: BoundaryLineView }): ReactNode {
   const { id: lineId, rule, seen } = line;
-  if (line.status !== 'lost' && !rule && !seen) return null;
+  // Routing code is never rewritten by guess, so its lines are the user's to edit.
+  const toEdit = lineId === 'routing-code' ? [...new Set(line.evidence.map(({ path }) => path))] : [];
+  if (line.status !== 'lost' && !rule && !seen && toEdit.length === 0) return null;
   return (
     <>
       {seen && (
@@ -36,6 +38,11 @@ export function LineActions({ variant, line }: { variant: string; line: Boundary
             </Button>
           )
         )}
+        {toEdit.map((path) => (
+          <Button key={path} small look="accent" title={path} onClick={() => openDialog({ kind: 'edit', path })}>
+            {t('Edit {{path}}', { path: path.split('/').at(-1) })}
+          </Button>
+        ))}
         {line.status === 'lost' && (
           <Button small icon={Plus} onClick={() => startGuardTask(variant, lineId)}>
             {t('Add guard task')}

@@ -6,7 +6,7 @@ import { nodeActions } from '../canvas/node-actions';
 import { NodeFigures } from '../canvas/node-figures';
 import { formerName, nodeTitle, ORIGINS } from '../canvas/node-words';
 import { KEEP_REASONS } from '../changes/keep-dialog';
-import { selectNodes } from '../state/view';
+import { searchTraces, selectNodes } from '../state/view';
 import { AgentAudit } from '../suggestions/agent-audit';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/controls';
@@ -66,6 +66,15 @@ function Measured({ node, variant: { id, source, stale } }: NodeProps): ReactNod
     <section className="inspector-section">
       <h3>{stale ? t('From the runs that used it (stale)') : t('From the runs that used it')}</h3>
       <NodeFigures isTabbable node={node} source={source} stale={stale} />
+      {node.trafficAs.length > 1 && (
+        <div className="row wrap">
+          {node.trafficAs.map((uses) => (
+            <Button key={uses} small onClick={() => searchTraces({ source: 'traffic', uses })}>
+              {t('Traffic of {{name}}', { name: uses.replace(/^\w+:/, '') })}
+            </Button>
+          ))}
+        </div>
+      )}
       {figures && runsOf?.nodeId === node.id && (
         <RunsBehind variant={id} node={node} measure={runsOf.measure} side={runsOf.side} />
       )}

@@ -10,6 +10,7 @@ import { IconButton } from '../ui/controls';
 import { dollars, modelLabel, sourceLabel } from '../ui/format';
 import { t } from '../ui/i18n';
 import { Menu } from '../ui/menu';
+import { Checklist } from '../welcome/checklist';
 import { NextSteps } from './next-steps';
 import { PlanStep } from './plan-step';
 
@@ -66,7 +67,15 @@ export function PlanRail(): ReactNode {
           {t('Figures: {{model}}', { model: modelLabel(source) })}
         </small>
       )}
-      <div className="rail-next">{isSample && showsTour ? <Tour /> : <NextSteps />}</div>
+      <div className="rail-next">
+        {isSample && showsTour ? (
+          <Tour />
+        ) : (
+          <Checklist>
+            <NextSteps />
+          </Checklist>
+        )}
+      </div>
       <footer>
         <Spend />
       </footer>

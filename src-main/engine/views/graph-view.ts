@@ -48,13 +48,12 @@ export function nodeViews(
   traffic: TrafficOverlay,
 ): NodeView[] {
   const { variant } = after;
-  const { project, previous } = variant;
+  const { project } = variant;
   const { model } = board.sourceOf(variant);
   const kept = keptReasons(variant);
   const listed = [...board.mcpTools(variant)];
-  const known = previous && new Set([...previous.project.agents, ...previous.project.skills].map(({ path }) => path));
   const reached = new Set([...reachedIn(before), ...reachedIn(after)]);
-  const places = placesOf(variant).byNode;
+  const { byNode: places, arrived } = placesOf(variant);
   const unreached = { ...UNREACHED, share: hasRuns(after) ? 0 : null };
 
   const view = (
@@ -62,12 +61,13 @@ export function nodeViews(
     agent?: Agent,
   ): NodeView => {
     const traced = traceName(project, node.id, agent);
-    const isNew = node.kind !== 'main' && node.path !== null && known !== null && !known.has(node.path);
+    const isNew = arrived.has(node.id);
     return {
       tracedAs: traced,
       place: places.get(node.id) ?? placeApart(node.id, node.kind, node.name),
       origin: 'file',
       traffic: traffic.shareOf(node.id),
+      trafficAs: traffic.namesOf(node.id),
       agentId: agent?.id ?? null,
       model: agent ? modelOf(agent, model) : null,
       owners: node.path ? ownersOf(project.tree, node.path) : [],
@@ -127,7 +127,6 @@ export function nodeViews(
         plugin: server.plugin?.name ?? null,
         loads: server.loads,
         tools: own ?? namedTools.flatMap(({ server: owner, tool }) => (owner === id && tool ? [tool] : [])),
-        isNew: previous !== null && !previous.project.servers.some((old) => old.id === id),
       });
     }),
     ...[...traffic.strangers].map((id) =>

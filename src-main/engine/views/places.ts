@@ -20,6 +20,8 @@ interface Places {
   byNode: Map<NodeId, Place>;
   byKey: Map<string, Place>;
   vacated: Place[];
+  /** The nodes that this variant's change made. */
+  arrived: Set<NodeId>;
 }
 
 export function placeApart(id: NodeId, kind: NodeKind, name: string): Place {
@@ -80,7 +82,7 @@ export const placesOf = memoize((variant: Variant): Places => {
     return key;
   };
 
-  const places: Places = { byNode: new Map(), byKey: new Map(), vacated: [] };
+  const places: Places = { byNode: new Map(), byKey: new Map(), vacated: [], arrived: new Set() };
   for (const [key, occupant] of occupants) {
     const { node, kind, definition } = occupant;
     const held = earlier?.byKey.get(key) ?? earlier?.byKey.get(inherit(occupant));
@@ -92,6 +94,7 @@ export const placesOf = memoize((variant: Variant): Places => {
     };
     places.byNode.set(node, place);
     places.byKey.set(key, place);
+    if (earlier && !earlier.byKey.has(key)) places.arrived.add(node);
   }
   places.vacated = [...(earlier?.vacated ?? []), ...[...left.keys()].flatMap((key) => earlier?.byKey.get(key) ?? [])];
   return places;

@@ -2,9 +2,10 @@ import type { EdgeView, VariantView } from '../../api/contract';
 import type { TraceFacts } from '../../core/audit/facts';
 import { successorOf } from '../../core/changes/lineage';
 import { chainOf, type Variant } from '../../core/changes/plan';
-import { unique } from '../../core/collections';
+import { groupBy, unique } from '../../core/collections';
 import { agentNode, skillNode } from '../../core/graph/edges';
 import { MAIN_NODE, nodeId, type NodeId } from '../../core/graph/types';
+import { memoize } from '../../core/memoize';
 import { callableAgents, findSkill } from '../../core/project/access';
 import { parseMcpName } from '../../core/project/tool-names';
 import type { Agent, Project } from '../../core/project/types';
@@ -13,6 +14,8 @@ import type { Agent, Project } from '../../core/project/types';
 export interface TrafficOverlay {
   totals: VariantView['traffic'];
   shareOf(node: NodeId): number | null;
+  /** The names under which the traffic used a node. */
+  namesOf(node: NodeId): NodeId[];
   links: Map<string, NonNullable<EdgeView['traffic']>>;
   /** Agents that were called and that the variant does not define. */
   strangers: Set<NodeId>;
@@ -29,22 +32,26 @@ function agentCalled(project: Project, name: string): Agent | undefined {
   return others.length === 0 ? agent : undefined;
 }
 
-function cached(find: (name: string) => NodeId): (name: string) => NodeId {
-  const known = new Map<string, NodeId>();
-  return (name) => known.get(name) ?? known.set(name, find(name)).get(name)!;
-}
-
-export function overlayTraffic(variant: Variant, conversations: readonly TraceFacts[]): TrafficOverlay {
+function layOver(variant: Variant, conversations: readonly TraceFacts[]): TrafficOverlay {
   const { project } = variant;
   const baseline = chainOf(variant)[0]!.project;
   const strangers = new Set<NodeId>();
-  const ofSkill = cached((name) => {
+  const known = new Map<NodeId, NodeId>();
+  const cached =
+    (kind: 'agent' | 'skill', find: (name: string) => NodeId) =>
+    (name: string): NodeId => {
+      const node = known.get(nodeId(kind, name)) ?? find(name);
+      known.set(nodeId(kind, name), node);
+      return node;
+    };
+  const findSkillNode = (name: string): NodeId => {
     const skill = findSkill(project, name, null);
     return skill ? skillNode(skill) : nodeId('skill', name);
-  });
-  const ofAgent = cached((called) => {
+  };
+  const ofSkill = cached('skill', findSkillNode);
+  const ofAgent = cached('agent', (called) => {
     const { kind, name } = successorOf(variant, agentCalled(baseline, called)?.callName ?? called);
-    if (kind === 'skill') return ofSkill(name);
+    if (kind === 'skill') return findSkillNode(name);
     const agent = agentCalled(project, name);
     if (!agent) strangers.add(nodeId('agent', name));
     return agent ? agentNode(project, agent) : nodeId('agent', name);
@@ -84,10 +91,17 @@ export function overlayTraffic(variant: Variant, conversations: readonly TraceFa
     }
   }
   const total = conversations.length;
+  const names = groupBy(known.keys(), (name) => known.get(name));
   return {
     totals: total > 0 ? { conversations: total, unaided: unaided / total } : null,
     shareOf: (node) => (total > 0 ? (uses.get(node) ?? 0) / total : null),
+    namesOf: (node) => names.get(node) ?? [],
     links,
     strangers,
   };
 }
+
+/** Worked out once, since a running eval asks for the variant each second. */
+export const overlayTraffic = memoize((conversations: readonly TraceFacts[]) =>
+  memoize((variant: Variant) => layOver(variant, conversations)),
+);

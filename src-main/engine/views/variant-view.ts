@@ -85,7 +85,7 @@ export function contextView(project: Project, listed: ReturnType<Scoreboard['mcp
 export function describeVariant(standings: Standings, variant: Variant): VariantView {
   const { after, source, stale } = standings.of(variant);
   const { board } = standings;
-  const traffic = overlayTraffic(variant, readTrafficFacts(board.workspace));
+  const traffic = overlayTraffic(readTrafficFacts(board.workspace))(variant);
   const nodes = nodeViews(board, hasRuns(after) ? earlierSide(standings, variant) : null, after, traffic);
   return {
     id: variant.id,
