@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { sessionFiles } from '../../../core/traffic/testing/rows';
 import { createEngine } from '../../engine';
 import { ROOT, tempFolder } from '../../testing/folders';
 
@@ -19,4 +20,13 @@ export async function openProject(
   onTestFinished(() => engine.close());
   await engine.loadProject(dir);
   return { engine, dir };
+}
+
+/** Enough for an import to count first and to use several threads. */
+export function largeTraffic(conversations = 150) {
+  const padding = ' word'.repeat(12_000);
+  const sessions = Array.from({ length: conversations }, (_, index) => sessionFiles(`s${index}`, ['a', 'b'], { padding }));
+  const replies = 7 * conversations;
+  const tokens = { input: 10 * replies, output: 5 * replies, cacheWrite: 0, cacheRead: 100 * replies };
+  return { logs: tempFolder(Object.assign({}, ...sessions)), conversations, tokens };
 }
