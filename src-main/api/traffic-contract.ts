@@ -33,7 +33,7 @@ export interface TrafficView {
 
 /** Claude Code's transcripts of the project and its git worktrees, going by file names and sizes alone. */
 export interface TrafficOffer {
-  /** The folders that hold something new. Importing them is the user's yes. */
+  /** The folders that hold something new. Importing them, with `isOffer`, is the user's yes. */
   folders: string[];
   files: number;
   bytes: number;
@@ -59,6 +59,8 @@ export interface ImportOutcome {
   /** Conversations that are new, and ones held already that grew. */
   added: number;
   updated: number;
+  /** Offered conversations that turned out to be of another folder, whose transcripts Claude Code keeps in the same place. */
+  leftOut: number;
   files: { read: number; unchanged: number };
   skippedRows: SkippedRows[];
   skippedFiles: { file: string; cause: string }[];
@@ -116,7 +118,7 @@ export interface TrafficApi {
   getTraffic(): Promise<TrafficView>;
   getTrafficOffer(): Promise<TrafficOffer>;
   /** Files or folders. Resolves when all is stored, or on cancel. What was stored by then stays. */
-  importTraffic(paths: string[]): Promise<ImportOutcome>;
+  importTraffic(paths: string[], options?: { isOffer?: boolean }): Promise<ImportOutcome>;
   cancelImport(): Promise<void>;
   /** Newest first. */
   listConversations(query?: ConversationQuery): Promise<ConversationPage>;

@@ -6,11 +6,11 @@ import { t } from '../ui/i18n';
 import { showConversation, useTraffic } from './traffic-view';
 import { describeOutcome } from './wording';
 
-export async function importPaths(paths: string[]): Promise<void> {
+export async function importPaths(paths: string[], isOffer = false): Promise<void> {
   const dir = useWorkspace.getState().project?.dir;
   useTraffic.setState({ outcome: null, problem: null });
   showConversation(null);
-  const ending = await api.importTraffic(paths).then(
+  const ending = await api.importTraffic(paths, { isOffer }).then(
     (outcome) => ({ outcome }),
     (error: unknown) => ({ problem: problemOf(error) }),
   );

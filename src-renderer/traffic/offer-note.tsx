@@ -36,7 +36,7 @@ export function TrafficOfferNote({ canDecline = true }: { canDecline?: boolean }
         </p>
       </div>
       {canDecline && <Button onClick={() => useTraffic.setState({ isOfferDeclined: true })}>{t('Not now')}</Button>}
-      <Button look="primary" onClick={() => importPaths(offer.folders)}>
+      <Button look="primary" onClick={() => importPaths(offer.folders, true)}>
         {t('Read transcripts')}
       </Button>
     </section>

@@ -46,11 +46,12 @@ export function conversationCount(count: number): string {
   return t('{{amount}} conversations', { count, amount: exact(count), defaultValue_one: '1 conversation' });
 }
 
-export function describeOutcome({ added, updated, isCancelled }: ImportOutcome): string {
+export function describeOutcome({ added, updated, leftOut, isCancelled }: ImportOutcome): string {
   const parts = [
     isCancelled && t('Cancelled. What was stored stays, and importing again adds the rest.'),
     added > 0 && t('Added {{conversations}}.', { conversations: conversationCount(added) }),
     updated > 0 && t('Updated {{conversations}}.', { conversations: conversationCount(updated) }),
+    leftOut > 0 && t('Left out {{conversations}} of another folder.', { conversations: conversationCount(leftOut) }),
   ];
   return parts.filter(Boolean).join(' ') || t('Nothing was new.');
 }

@@ -27,7 +27,7 @@ export function trafficMethods({ current, refreshed, events }: MethodContext): T
   return {
     getTraffic: async () => totalsOf(heldTraffic(current().workspace.store)),
     getTrafficOffer: async () => findOffer(current().workspace.store, current().workspace.user.env),
-    async importTraffic(paths) {
+    async importTraffic(paths, { isOffer } = {}) {
       refuseWhileImporting();
       const { store, user } = current().workspace;
       importing = new AbortController();
@@ -37,6 +37,7 @@ export function trafficMethods({ current, refreshed, events }: MethodContext): T
         const { importTraffic } = await import('../traffic/import');
         return await importTraffic(store, {
           paths,
+          isOffer,
           apiKey: user.apiKey(),
           signals,
           onProgress: (state) => events.activity({ topic: 'import', state }),

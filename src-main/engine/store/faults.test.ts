@@ -16,7 +16,14 @@ const isWindows = process.platform === 'win32';
 const storeOf = (dir) => join(dir, '.loopfold/runs.db');
 
 function startImport(args, before = []) {
-  const [program, ...rest] = [...before, process.execPath, '--import', 'tsx', join(import.meta.dirname, 'testing/import-process.ts'), ...args];
+  const [program, ...rest] = [
+    ...before,
+    process.execPath,
+    '--import',
+    'tsx',
+    join(import.meta.dirname, 'testing/import-process.ts'),
+    ...args,
+  ];
   const child = spawn(program, rest, { cwd: ROOT });
   const ended = Promise.all([text(child.stdout), once(child, 'exit')]).then(([output]) => output && JSON.parse(output));
   return { child, ended };
@@ -27,7 +34,12 @@ function soundConversations(dir) {
   const store = new StoreFile(dir);
   expect(store.select('PRAGMA integrity_check')).toEqual(store.exists ? [{ integrity_check: 'ok' }] : []);
   const count = store.count('conversations');
-  for (const table of ['recordings', 'conversation_facts', 'conversation_texts', '(SELECT DISTINCT conversation FROM marks)'])
+  for (const table of [
+    'recordings',
+    'conversation_facts',
+    'conversation_texts',
+    '(SELECT DISTINCT conversation FROM marks)',
+  ])
     expect(store.count(table)).toBe(count);
   store.close();
   return count;
@@ -65,28 +77,37 @@ test('two processes that import at once, while a third reads, store everything o
   expect(await engine.getTraffic()).toMatchObject(totals);
 });
 
-test.skipIf(isWindows)('a disk that fills up stops the import with a next step, and keeps what was stored', async () => {
-  const [dir, traffic] = [tempFolder(), largeTraffic()];
-  // A limit on the size of files fails a write as a full disk does, and needs no privilege.
-  const problem = await startImport([dir, traffic.logs], ['sh', '-c', 'ulimit -f 8000; exec "$@"', 'sh']).ended;
-  expect(problem).toMatchObject({ code: 'store-failed', nextStep: expect.stringContaining('Free some disk space') });
-  expect(soundConversations(dir)).toBeGreaterThan(0);
-  await expectImportCompletes(dir, traffic);
-});
+test.skipIf(isWindows)(
+  'a disk that fills up stops the import with a next step, and keeps what was stored',
+  async () => {
+    const [dir, traffic] = [tempFolder(), largeTraffic()];
+    // A limit on the size of files fails a write as a full disk does, and needs no privilege.
+    const problem = await startImport([dir, traffic.logs], ['sh', '-c', 'ulimit -f 8000; exec "$@"', 'sh']).ended;
+    expect(problem).toMatchObject({ code: 'store-failed', nextStep: expect.stringContaining('Free some disk space') });
+    expect(soundConversations(dir)).toBeGreaterThan(0);
+    await expectImportCompletes(dir, traffic);
+  },
+);
 
-test.skipIf(isWindows).each(['a project', 'a store'])('%s in a read-only folder says so, and is unharmed', async (kind) => {
-  const [dir, logs] = [tempFolder(), tempFolder(sessionFiles('s2', []))];
-  if (kind === 'a store') await startImport([dir, tempFolder(sessionFiles('s1', []))]).ended;
-  const folders = kind === 'a store' ? [dir, join(dir, '.loopfold')] : [dir];
-  if (kind === 'a store') chmodSync(storeOf(dir), 0o444);
-  for (const folder of [...folders, logs]) chmodSync(folder, 0o555);
-  const problem = await startImport([dir, logs, ...(process.getuid() === 0 ? [NOBODY] : [])]).ended;
-  for (const folder of [...folders, logs]) chmodSync(folder, 0o755);
-  expect(problem).toMatchObject({ code: 'store-failed', nextStep: expect.stringContaining('writable') });
-  expect(soundConversations(dir)).toBe(kind === 'a store' ? 1 : 0);
-});
+test.skipIf(isWindows).each(['a project', 'a store'])(
+  '%s in a read-only folder says so, and is unharmed',
+  async (kind) => {
+    const [dir, logs] = [tempFolder(), tempFolder(sessionFiles('s2', []))];
+    if (kind === 'a store') await startImport([dir, tempFolder(sessionFiles('s1', []))]).ended;
+    const folders = kind === 'a store' ? [dir, join(dir, '.loopfold')] : [dir];
+    if (kind === 'a store') chmodSync(storeOf(dir), 0o444);
+    for (const folder of [...folders, logs]) chmodSync(folder, 0o555);
+    const problem = await startImport([dir, logs, ...(process.getuid() === 0 ? [NOBODY] : [])]).ended;
+    for (const folder of [...folders, logs]) chmodSync(folder, 0o755);
+    expect(problem).toMatchObject({ code: 'store-failed', nextStep: expect.stringContaining('writable') });
+    expect(soundConversations(dir)).toBe(kind === 'a store' ? 1 : 0);
+  },
+);
 
-const PROJECT = { '.claude/agents/orders.md': agentFile('orders'), '.loopfold/tasks.yaml': tasksFile({ id: 'one', turns: ['Hi'] }) };
+const PROJECT = {
+  '.claude/agents/orders.md': agentFile('orders'),
+  '.loopfold/tasks.yaml': tasksFile({ id: 'one', turns: ['Hi'] }),
+};
 
 async function expectUsableWithout(dir, code) {
   const { engine } = await openProject(dir);
@@ -129,6 +150,7 @@ test.each([
   await expectUsableWithout(dir, 'store-too-new');
   // A connection is finally closed only when its process ends.
   expect(await startImport([dir, tempFolder(sessionFiles('s', []))]).ended).toMatchObject({ code: 'store-too-new' });
-  for (const ending of endings) expect(readFileSync(storeOf(dir) + ending).equals(readFileSync(newer.file + ending))).toBe(true);
+  for (const ending of endings)
+    expect(readFileSync(storeOf(dir) + ending).equals(readFileSync(newer.file + ending))).toBe(true);
   newer.close();
 });

@@ -28,7 +28,11 @@ test('prunes by age and kind, gives the space back, and leaves the backups of Ap
   const logs = tempFolder({ ...old, ...sessionFiles('new', [], { start: NOW }) });
   await engine.importTraffic([logs]);
   store.select('PRAGMA wal_checkpoint(TRUNCATE)');
-  expect(await engine.previewPrune({ olderThanDays: 30 })).toMatchObject({ runs: 1, conversations: 1, held: { runs: 2, conversations: 2 } });
+  expect(await engine.previewPrune({ olderThanDays: 30 })).toMatchObject({
+    runs: 1,
+    conversations: 1,
+    held: { runs: 2, conversations: 2 },
+  });
 
   expect(await engine.prune({ olderThanDays: 30, only: 'traffic' })).toMatchObject({ runs: 0, conversations: 1 });
   const { runs, bytesFreed } = await engine.prune({ olderThanDays: 30 });
@@ -50,7 +54,12 @@ test('pruning a project with no store creates none', async () => {
 });
 
 test('runs are found by task, variant and what happened in them', () => {
-  const store = storeWith(tempFolder(), { event: { text: 'Say "Get_Order"' } }, { taskId: 'b', event: { sent: 'get_order' } }, { variant: 'fold', event: { text: 'getXorder' } });
+  const store = storeWith(
+    tempFolder(),
+    { event: { text: 'Say "Get_Order"' } },
+    { taskId: 'b', event: { sent: 'get_order' } },
+    { variant: 'fold', event: { text: 'getXorder' } },
+  );
   expect(searchRuns(store, { offset: 1, limit: 1 })).toEqual({ total: 3, ids: [2] });
   expect(searchRuns(store, { taskId: 'a', variant: 'fold' }).ids).toEqual([3]);
   expect(searchRuns(store, { text: 'get_order"' }).ids).toEqual([1]);

@@ -5,12 +5,13 @@ import { joinRecordings, mergeRecordings, type Recording } from '../../core/traf
 import type { StoreFile } from '../store/store-file';
 import type { Watch } from '../workers/watch';
 import { keepRecordings } from './keep';
+import { isNamesake } from './places';
 import { readTrafficFile } from './read-file';
 import { type Source, stampOf, subagentIdOf } from './sources';
 
 const USAGE_FIELD = Buffer.from('_tokens"');
 
-export interface SourceOutcome extends Pick<ImportOutcome, 'skippedRows' | 'skippedFiles'> {
+export interface SourceOutcome extends Pick<ImportOutcome, 'leftOut' | 'skippedRows' | 'skippedFiles'> {
   read: number;
   /** Files with no row in a known format. */
   foreign: string[];
@@ -19,12 +20,24 @@ export interface SourceOutcome extends Pick<ImportOutcome, 'skippedRows' | 'skip
   updated: number[];
 }
 
+export interface SourceJob {
+  source: Source;
+  apiKey: string | null;
+  /** For an offer: the project's folders. A conversation of a folder that only shares their name is left out. */
+  places: string[];
+}
+
 /** The usage of each message, from a pass that parses only the rows that have any. Null for anything but transcripts. */
-export function countSource(_store: StoreFile, source: Source, watch: Watch): [id: string, usage: Usage][] | null {
+export function countSource(
+  _store: StoreFile,
+  { source, places }: SourceJob,
+  watch: Watch,
+): [id: string, usage: Usage][] | null {
   try {
     const options = { only: USAGE_FIELD, proceed: () => !watch.isCancelled };
     const recordings = source.flatMap((file) => readTrafficFile(file, options).recordings);
     if (recordings.some(({ format }) => format !== 'claude-code')) return null;
+    if (recordings.some(({ folder }) => isNamesake(folder, places))) return [];
     return recordings.flatMap(({ steps }) =>
       steps.flatMap((step): [string, Usage][] => (step.kind === 'model' && step.usage ? [[step.key, step.usage]] : [])),
     );
@@ -40,12 +53,16 @@ function conversationsIn(files: Source, recordings: Recording[][]): Recording[] 
   return sessions.length === 1 ? [mergeRecordings(recordings.flat())] : joinRecordings(recordings.flat());
 }
 
-export function importSource(
-  store: StoreFile,
-  { source, apiKey }: { source: Source; apiKey: string | null },
-  watch: Watch,
-): SourceOutcome {
-  const outcome: SourceOutcome = { read: 0, foreign: [], added: [], updated: [], skippedRows: [], skippedFiles: [] };
+export function importSource(store: StoreFile, { source, apiKey, places }: SourceJob, watch: Watch): SourceOutcome {
+  const outcome: SourceOutcome = {
+    read: 0,
+    leftOut: 0,
+    foreign: [],
+    added: [],
+    updated: [],
+    skippedRows: [],
+    skippedFiles: [],
+  };
   const [recordings, files]: [Recording[][], Source] = [[], []];
   const proceed = (bytes = 0): boolean => {
     watch.addBytes(bytes);
@@ -68,11 +85,16 @@ export function importSource(
     }
   }
   try {
-    const kept = keepRecordings(store, conversationsIn(files, recordings), apiKey, proceed);
+    const conversations = conversationsIn(files, recordings);
+    const own = conversations.filter(({ folder }) => !isNamesake(folder, places));
+    outcome.leftOut = conversations.length - own.length;
+    const kept = keepRecordings(store, own, apiKey, proceed);
     for (const { id, change } of kept) if (change !== 'none') outcome[change].push(id);
     if (watch.isCancelled || files.length === 0) return outcome;
     // Last, so that a file counts as imported only once all of it is stored.
-    const stamps = JSON.stringify(Object.fromEntries(files.map((file) => [file.path, stampOf(file)])));
+    const stamps = JSON.stringify(
+      Object.fromEntries(files.map((file) => [file.path, stampOf(file, outcome.leftOut > 0)])),
+    );
     const oldest = kept.map(({ ended }) => ended).sort()[0] ?? new Date().toISOString();
     store.execute('INSERT OR REPLACE INTO sources SELECT key, value, ? FROM json_each(?)', oldest, stamps);
     outcome.read = files.length;

@@ -14,17 +14,27 @@ test('importing again adds only what is new, and a trace outlives its files', as
   const logs = tempFolder({ ...sessionFiles('s1', ['orders']), ...sessionFiles('s2', []) });
   expect(await engine.importTraffic([logs])).toMatchObject({ added: 2, files: { read: 3, unchanged: 0 } });
   expect(await engine.importTraffic([logs])).toMatchObject({ added: 0, updated: 0, files: { read: 0, unchanged: 3 } });
-  expect(await engine.importTraffic([tempFolder(sessionFiles('s1', ['orders']))])).toMatchObject({ added: 0, updated: 0 });
+  expect(await engine.importTraffic([tempFolder(sessionFiles('s1', ['orders']))])).toMatchObject({
+    added: 0,
+    updated: 0,
+  });
 
   const more = new Transcript('s1', '2026-12-03T10:00:00Z').user('And now?').reply('late', 'Soon').text;
   rmSync(join(logs, 's1'), { recursive: true });
   appendFileSync(join(logs, 's1.jsonl'), more.slice(0, -20));
-  expect(await engine.importTraffic([logs])).toMatchObject({ updated: 1, skippedRows: [{ cause: 'a half-written last line', line: 7 }] });
+  expect(await engine.importTraffic([logs])).toMatchObject({
+    updated: 1,
+    skippedRows: [{ cause: 'a half-written last line', line: 7 }],
+  });
   appendFileSync(join(logs, 's1.jsonl'), more.slice(-20));
   expect(await engine.importTraffic([logs])).toMatchObject({ updated: 1, skippedRows: [] });
 
   rmSync(logs, { recursive: true });
-  expect(await engine.getTraffic()).toMatchObject({ conversations: 2, tokens: { input: 60, output: 30 }, agents: [{ name: 'orders', calls: 1 }] });
+  expect(await engine.getTraffic()).toMatchObject({
+    conversations: 2,
+    tokens: { input: 60, output: 30 },
+    agents: [{ name: 'orders', calls: 1 }],
+  });
   expect(JSON.stringify((await engine.getConversation(1)).trace)).toContain('order s1 ships as ZX900');
 });
 
@@ -67,9 +77,16 @@ test('a path without traffic is refused, and leaves nothing behind', async () =>
 
 test('the key is not stored, even where a transcript printed it', async () => {
   const { engine, dir } = await openProject(undefined, { ANTHROPIC_API_KEY: 'proxy-key-123456' });
-  const { text } = new Transcript('s').user('proxy-key-123456').reply('m', use('u', 'Bash')).result('u', 'K=sk-ant-api03-abcdefghijklmnop');
+  const { text } = new Transcript('s')
+    .user('proxy-key-123456')
+    .reply('m', use('u', 'Bash'))
+    .result('u', 'K=sk-ant-api03-abcdefghijklmnop');
   await engine.importTraffic([tempFolder({ 's.jsonl': text })]);
-  const stored = ['runs.db', 'runs.db-wal'].map((name) => join(dir, '.loopfold', name)).filter(existsSync).map((file) => readFileSync(file, 'latin1')).join('');
+  const stored = ['runs.db', 'runs.db-wal']
+    .map((name) => join(dir, '.loopfold', name))
+    .filter(existsSync)
+    .map((file) => readFileSync(file, 'latin1'))
+    .join('');
   expect(stored).toContain('K=[API key]');
   expect(stored).not.toMatch(/proxy-key|sk-ant-api/);
 });
@@ -89,7 +106,10 @@ test('a large import tells its exact tokens first, can be cancelled, and is fini
 
 test('conversations are found by text, subagent, tool, chain and error, a page at a time', async () => {
   const { engine } = await openProject();
-  const failed = new Transcript('s3', '2026-12-03T10:00:00Z').user('Cancel').reply('m', use('u', 'Bash')).result('u', 'No', undefined, true);
+  const failed = new Transcript('s3', '2026-12-03T10:00:00Z')
+    .user('Cancel')
+    .reply('m', use('u', 'Bash'))
+    .result('u', 'No', undefined, true);
   const files = {
     ...sessionFiles('s1', ['orders', 'shipping'], { question: 'Où est mon CAFÉ à 100%?' }),
     ...sessionFiles('s2', ['orders'], { start: '2026-12-02T10:00:00Z', question: '我的订单' }),
@@ -98,7 +118,10 @@ test('conversations are found by text, subagent, tool, chain and error, a page a
   await engine.importTraffic([tempFolder(files)]);
   const found = async (query) => (await engine.listConversations(query)).conversations.map(({ id }) => id);
   expect(await found({})).toEqual([3, 2, 1]);
-  expect(await engine.listConversations({ offset: 1, limit: 1 })).toMatchObject({ total: 3, conversations: [{ title: '我的订单' }] });
+  expect(await engine.listConversations({ offset: 1, limit: 1 })).toMatchObject({
+    total: 3,
+    conversations: [{ title: '我的订单' }],
+  });
   expect(await found({ text: 'café zx900' })).toEqual([1]);
   expect(await found({ text: '订单' })).toEqual([2]);
   expect(await found({ text: '%' })).toEqual([1]);
@@ -111,7 +134,10 @@ test('conversations are found by text, subagent, tool, chain and error, a page a
 
 test('offers the transcripts of the folder and its worktrees, until they are imported', async ({ skip }) => {
   const root = tempFolder({ 'repo/app/CLAUDE.md': 'Help.' });
-  const git = (...args) => execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', '-C', join(root, 'repo'), ...args], { stdio: 'ignore' });
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', '-C', join(root, 'repo'), ...args], {
+      stdio: 'ignore',
+    });
   try {
     git('init');
   } catch {
@@ -119,9 +145,10 @@ test('offers the transcripts of the folder and its worktrees, until they are imp
   }
   git('add', '.');
   git('commit', '--no-gpg-sign', '-m', 'Start');
-  git('worktree', 'add', join(root, 'other tree'));
+  git('worktree', 'add', '--detach', join(root, 'other tree'));
   const folderOf = (path) => join(root, 'claude/projects', join(root, path).replace(/[^a-zA-Z0-9]/g, '-'));
-  for (const [index, path] of ['repo/app', 'other tree/app', 'repo/app-two'].entries()) writeFiles(folderOf(path), sessionFiles(`s${index}`, ['a']));
+  for (const [index, path] of ['repo/app', 'other tree/app', 'repo/app-two'].entries())
+    writeFiles(folderOf(path), sessionFiles(`s${index}`, ['a']));
 
   for (const opened of ['repo/app', 'other tree/app']) {
     const { engine, dir } = await openProject(join(root, opened), { CLAUDE_CONFIG_DIR: join(root, 'claude') });
@@ -133,18 +160,44 @@ test('offers the transcripts of the folder and its worktrees, until they are imp
   }
 });
 
+test('an offer leaves out the conversations of a folder that Claude Code gives the same name', async () => {
+  const root = tempFolder({ '客服/CLAUDE.md': 'Help.' });
+  const folder = join(root, 'claude/projects', join(root, '客服').replace(/[^a-zA-Z0-9]/g, '-'));
+  for (const [id, name] of ['客服', '销售'].entries())
+    writeFiles(folder, { [`${id}.jsonl`]: new Transcript(name, undefined, { cwd: join(root, name) }).user(name).text });
+  const { engine } = await openProject(join(root, '客服'), { CLAUDE_CONFIG_DIR: join(root, 'claude') });
+  expect(await engine.importTraffic((await engine.getTrafficOffer()).folders, { isOffer: true })).toMatchObject({
+    added: 1,
+    leftOut: 1,
+  });
+  expect((await engine.listConversations()).conversations).toMatchObject([{ title: '客服' }]);
+  expect((await engine.getTrafficOffer()).files).toBe(0);
+  expect(await engine.importTraffic([folder])).toMatchObject({ added: 1, leftOut: 0 });
+});
+
 test('covering traffic saves private tasks that run on the recorded results, and is not needed twice', async () => {
   const reply = (request) => {
     const [result] = resultsOf(request);
     if (result) return JSON.stringify(result.content);
     const isMain = !JSON.stringify(request.system).includes('You are orders.');
-    return [isMain ? call('Agent', { subagent_type: 'orders', prompt: 'Look', description: 'Look' }) : call('mcp__shop__get_order', { id: 's1' })];
+    return [
+      isMain
+        ? call('Agent', { subagent_type: 'orders', prompt: 'Look', description: 'Look' })
+        : call('mcp__shop__get_order', { id: 's1' }),
+    ];
   };
-  const { engine, dir, evaluate } = await openEngine({ ...SHOP_FILES, '.claude/agents/orders.md': agentFile('orders') }, { reply });
+  const { engine, dir, evaluate } = await openEngine(
+    { ...SHOP_FILES, '.claude/agents/orders.md': agentFile('orders') },
+    { reply },
+  );
   const kit = jsonl([{ trace_id: 'r', ts: 1, agent: 'orders' }]);
-  await engine.importTraffic([tempFolder({ ...sessionFiles('s1', ['orders']), ...sessionFiles('s2', []), 'kit.jsonl': kit })]);
+  await engine.importTraffic([
+    tempFolder({ ...sessionFiles('s1', ['orders']), ...sessionFiles('s2', []), 'kit.jsonl': kit }),
+  ]);
   const tasks = (await engine.coverTraffic()).drafts.map(({ task }) => task);
-  expect(tasks).toMatchObject([{ turns: ['Where is order s1?'], checks: { answer_contains: ['ZX900'], agents: ['orders'] } }]);
+  expect(tasks).toMatchObject([
+    { turns: ['Where is order s1?'], checks: { answer_contains: ['ZX900'], agents: ['orders'] } },
+  ]);
   await engine.saveReplays(tasks);
   await expect(engine.saveReplays(tasks)).rejects.toThrow(tasks[0].id);
   expect((await engine.getTasks()).tasks).toMatchObject([{ file: '.loopfold/private-tasks.yaml' }]);

@@ -9,6 +9,7 @@ import { type RunJob, withWorker } from '../workers/store-worker';
 import { Watch } from '../workers/watch';
 import { MEBIBYTE } from '../workspace/read-text';
 import type { SourceOutcome } from './import-source';
+import { placesOf } from './places';
 import { findSources, importedFiles, type Source } from './sources';
 
 /** More would wait on the store's one writer, and each has a heap of its own. */
@@ -20,6 +21,8 @@ const NOT_TRAFFIC = 'It holds no Claude Code transcript, stream-json, kit trace 
 
 export interface ImportRequest {
   paths: string[];
+  /** The paths are those of an offer, and were not chosen by the user. */
+  isOffer?: boolean;
   /** Left out of what is stored. */
   apiKey: string | null;
   signals: AbortSignal[];
@@ -40,13 +43,14 @@ async function readSources(
   const isLarge = bytes >= LARGE_IMPORT;
   const [toCount, toStore] = [isLarge ? [...sources] : [], sources.toReversed()];
   const outcomes: SourceOutcome[] = [];
+  const job = { apiKey: request.apiKey, places: request.isOffer ? placesOf(store.dir) : [] };
   let [uncounted, tokens]: [number, Usage | null] = [sources.length, null];
   let usages: Map<string, Usage> | null = new Map();
   const report = (): void => request.onProgress({ bytes, bytesDone: Math.min(bytes, watch.bytes), tokens });
 
   async function work(run: RunJob): Promise<void> {
     for (let source; usages && !watch.isCancelled && (source = toCount.pop());) {
-      const counted = await run('countSource', source);
+      const counted = await run('countSource', { ...job, source });
       if (!counted || watch.isCancelled) usages = null;
       for (const [id, usage] of counted ?? []) usages?.set(id, largestUsage(usages.get(id) ?? null, usage) ?? usage);
       if (--uncounted > 0 || !usages) continue;
@@ -54,7 +58,7 @@ async function readSources(
       report();
     }
     for (let source; !watch.isCancelled && (source = toStore.pop());)
-      outcomes.push(await run('importSource', { source, apiKey: request.apiKey }));
+      outcomes.push(await run('importSource', { ...job, source }));
   }
 
   const failures: unknown[] = [];
@@ -80,7 +84,7 @@ export async function importTraffic(store: StoreFile, request: ImportRequest): P
   for (const signal of request.signals) signal.addEventListener('abort', cancel);
   if (request.signals.some(({ aborted }) => aborted)) cancel();
   try {
-    const isImported = importedFiles(store);
+    const isImported = importedFiles(store, request.isOffer ?? false);
     const { sources, named } = await findSources(request.paths);
     const changed = sources.filter((source) => !source.every(isImported));
     const outcomes = await readSources(store, changed, request, watch);
@@ -112,6 +116,7 @@ export async function importTraffic(store: StoreFile, request: ImportRequest): P
         ? added.size
         : store.count('conversations WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify([...added])),
       updated: new Set(outcomes.flatMap(({ updated }) => updated).filter((id) => !added.has(id))).size,
+      leftOut: sum(outcomes.map(({ leftOut }) => leftOut)),
       files,
       skippedRows: outcomes.flatMap(({ skippedRows }) => skippedRows),
       skippedFiles,

@@ -21,20 +21,21 @@ export interface SourceFile {
 /** Files that are read together, such as a session and its subagents. */
 export type Source = SourceFile[];
 
-export function stampOf({ size, modifiedAt }: SourceFile): string {
-  return `${size} ${modifiedAt}`;
+/** `isLeftOut` marks a file that turned out to be another project's. */
+export function stampOf({ size, modifiedAt }: SourceFile, isLeftOut = false): string {
+  return `${size} ${modifiedAt}${isLeftOut ? ' left out' : ''}`;
 }
 
 export function subagentIdOf(path: string): string | undefined {
   return SUBAGENT_FILE.exec(basename(path))?.[1];
 }
 
-/** Says whether a file is as it was when it was imported. */
-export function importedFiles(store: StoreFile): (file: SourceFile) => boolean {
+/** Says whether a file is as it was when it was imported or, for an offer, left out. */
+export function importedFiles(store: StoreFile, isOffer: boolean): (file: SourceFile) => boolean {
   const [stamps = {}] = store.selectJson<Record<string, string>>(
     'SELECT json_group_object(path, stamp) AS json FROM sources',
   );
-  return (file) => stamps[file.path] === stampOf(file);
+  return (file) => stamps[file.path] === stampOf(file) || (isOffer && stamps[file.path] === stampOf(file, true));
 }
 
 async function pathsUnder(root: string): Promise<string[]> {

@@ -72,7 +72,7 @@ export function addTrafficCommands(program: Command, host: Host): void {
     const engine = await host.open(dir);
     const paths = given.length > 0 ? given : await offered(engine, consent);
     followImport();
-    const imported = paths.length > 0 ? await engine.importTraffic(paths) : null;
+    const imported = paths.length > 0 ? await engine.importTraffic(paths, { isOffer: given.length === 0 }) : null;
     const traffic = await engine.getTraffic();
     if (imported) terminal.tell(...importLines(imported));
     terminal.result({ ...traffic, imported }, () => totalsLines(traffic));

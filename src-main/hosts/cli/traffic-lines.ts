@@ -53,7 +53,7 @@ export function totalsLines(traffic: TrafficView): Line[] {
   ];
 }
 
-export function importLines({ added, updated, files, skippedRows, skippedFiles }: ImportOutcome): Line[] {
+export function importLines({ added, updated, leftOut, files, skippedRows, skippedFiles }: ImportOutcome): Line[] {
   const causes = [...groupBy(skippedRows, ({ cause }) => cause)].map(
     ([cause, places]) =>
       `Skipped ${plural(sum(places.map(({ count }) => count)), 'row')}: ${cause} (first at ${places[0]?.file}:${places[0]?.line}).`,
@@ -61,6 +61,7 @@ export function importLines({ added, updated, files, skippedRows, skippedFiles }
   const notes = [...causes, ...skippedFiles.map(({ file, cause }) => `Skipped ${file}: ${cause}`)];
   return [
     `Read ${plural(files.read, 'file')}${files.unchanged > 0 ? `, and passed ${files.unchanged} unchanged` : ''}: ${plural(added, 'new conversation')}${updated > 0 ? `, ${updated} updated` : ''}.`,
+    ...(leftOut > 0 ? [`Left out ${plural(leftOut, 'conversation')} of another folder.`] : []),
     ...notes.slice(0, MOST_ROWS),
     ...(notes.length > MOST_ROWS ? [`And ${notes.length - MOST_ROWS} more, which --json lists.`] : []),
   ];

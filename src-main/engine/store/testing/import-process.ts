@@ -13,7 +13,8 @@ try {
     // Root may write anywhere. Another user may not read the checkout, so everything is loaded first, in this thread.
     await import('libsql');
     process.setuid(Number(user));
-    for (const source of (await findSources([logs])).sources) importSource(store, { source, apiKey: null }, new Watch());
+    for (const source of (await findSources([logs])).sources)
+      importSource(store, { source, apiKey: null, places: [] }, new Watch());
   } else {
     const onProgress = ({ bytesDone, tokens }) => (bytesDone > 0 || tokens) && console.error('storing');
     await importTraffic(store, { paths: [logs], apiKey: null, signals: [], onProgress });

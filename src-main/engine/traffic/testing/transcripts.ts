@@ -25,7 +25,9 @@ export async function openProject(
 /** Enough for an import to count first and to use several threads. */
 export function largeTraffic(conversations = 150) {
   const padding = ' word'.repeat(12_000);
-  const sessions = Array.from({ length: conversations }, (_, index) => sessionFiles(`s${index}`, ['a', 'b'], { padding }));
+  const sessions = Array.from({ length: conversations }, (_, index) =>
+    sessionFiles(`s${index}`, ['a', 'b'], { padding }),
+  );
   const replies = 7 * conversations;
   const tokens = { input: 10 * replies, output: 5 * replies, cacheWrite: 0, cacheRead: 100 * replies };
   return { logs: tempFolder(Object.assign({}, ...sessions)), conversations, tokens };
