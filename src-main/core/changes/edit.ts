@@ -16,7 +16,7 @@ function refuse(code: string, file: string, message: string, nextStep: string): 
 
 function checkedPath(tree: FileTree, written: string): string {
   const path = joinPath(written);
-  if (path === '' || /^([/\\]|[A-Za-z]:)/.test(written) || /^\.\.(\/|$)/.test(path) || /\p{Cc}/u.test(path)) {
+  if (path === '' || /^(~?[/\\]|[A-Za-z]:)/.test(written) || /^\.\.(\/|$)/.test(path) || /\p{Cc}/u.test(path)) {
     refuse(
       'outside-project',
       written,

@@ -61,6 +61,14 @@ export function findSecrets(servers: readonly McpServer[]): Secret[] {
   return [...secrets.values()];
 }
 
+/** Hides what looks like a key or a password in source code. */
+export function maskKeys(code: string): string {
+  return code
+    .replace(/[\w./+=-]{12,}/g, (word) => (SECRET_SHAPE.test(word) ? '[hidden]' : word))
+    .replace(/(?<=:\/\/[^/\s:@]{0,80}:)[^/\s@]+(?=@)|(?<=Bearer )[\w./+=-]{8,}/g, '[hidden]')
+    .replace(/(?<=(?:key|token|secret|passw(?:or)?d)["']? {0,4}[:=] {0,4}["'])[^"'\s]{6,}/gi, '[hidden]');
+}
+
 function isWordLike(value: string): boolean {
   return /^([A-Za-z_-]{1,15}|\d{1,15})$/.test(value);
 }

@@ -1,4 +1,4 @@
-import { basename, extname, relative } from 'node:path';
+import { basename, extname, relative, sep } from 'node:path';
 import { quote } from 'shlex';
 import type { RunOptions } from '../../api/contract';
 import { sourceLabel } from '../../api/format';
@@ -88,7 +88,7 @@ function rerunCommand(
     ['loopfold', before ? 'check' : 'eval', '.'],
     variant.step ? ['--variant', variant.id] : [],
     before ? ['--against', options.against ?? before.variant.id] : [],
-    options.tasksFile ? ['--tasks', relative(dir, options.tasksFile)] : [],
+    options.tasksFile ? ['--tasks', relative(dir, options.tasksFile).replaceAll(sep, '/')] : [],
     source.runner === 'built-in' ? [] : ['--runner', source.runner],
     ['--model', source.model, '--fresh'],
   ];

@@ -42,14 +42,14 @@ function loopTemplates(from = import.meta.dirname): [string, Entry][] {
 function bundleOf({ dir, variant, format, listedTools }: ExportRequest): Bundle & { servers?: McpServer[] } {
   if (format === 'project') return projectBundle(variant.project);
   if (format === 'skills') return skillsBundle(variant);
-  if (format === 'plugin') return pluginBundle(variant.project, basename(realpathSync(dir)), listedTools);
+  if (format === 'plugin') return pluginBundle(variant.project, basename(realpathSync.native(dir)), listedTools);
   const { entries, notes } = apiBundle(variant.project, listedTools);
   return { entries: new Map([...entries, ...loopTemplates()]), notes };
 }
 
 /** Definitions exported into the project would be read back as a second set of its agents and skills. */
 function refuseVisibleTarget({ dir, out }: ExportRequest): void {
-  const inside = pathWithin(realpathSync(dir), realLocation(out));
+  const inside = pathWithin(realpathSync.native(dir), realLocation(out));
   if (inside === null || inside.startsWith(`${STATE_FOLDER}/`)) return;
   if (inside !== '' && isGitIgnored(dir, `${inside}/.loopfold-export`)) return;
   throw new LoopfoldError({

@@ -83,7 +83,7 @@ function write(dir: string, target: string, root: string, outputs: ReadonlyMap<s
 }
 
 function refuseDefinitionPlace(dir: string, absolute: string): void {
-  if (DEFINITION_PLACE.test(pathWithin(realpathSync(dir), absolute) ?? '')) {
+  if (DEFINITION_PLACE.test(pathWithin(realpathSync.native(dir), absolute) ?? '')) {
     refuse('export-into-project', absolute, 'An export may not write among the project’s own definitions.');
   }
 }
@@ -93,7 +93,7 @@ export function writeFolder(dir: string, out: string, outputs: ReadonlyMap<strin
   const root = realLocation(out);
   if (entryAt(root)?.isDirectory() === false) refuse('not-a-folder', root, 'This export needs a folder, not a file.');
   refuseDefinitionPlace(dir, join(root, 'file'));
-  if (pathWithin(realpathSync(dir), root) === null) {
+  if (pathWithin(realpathSync.native(dir), root) === null) {
     for (const path of outputs.keys()) refuseDefinitionPlace(dir, join(root, path));
   }
   return write(dir, root, root, outputs);

@@ -2,6 +2,9 @@ import type { Api, ChangePreview } from '../../api/contract';
 import { findSubagent } from '../../core/changes/find-agent';
 import { findOperations } from '../../core/changes/make-tools/operations';
 import { LoopfoldError } from '../../core/problem';
+import { CODE_FILE } from '../../core/project/code/source-file';
+import { DATA_FILE } from '../../core/project/manifest-values';
+import { fileAt } from '../../core/project/origin';
 import { isPrivatePath } from '../../core/project/private-paths';
 import { joinPath } from '../../core/project/tree';
 import { estimatePolish, polish } from '../models/assistance';
@@ -44,12 +47,15 @@ export function planMethods({ current, refreshed, events }: MethodContext): Plan
   }
 
   function readFile(variant: string | undefined, path: string): string {
-    const file = isPrivatePath(path)
-      ? undefined
-      : current().workspace.variant(variant).project.tree.files.get(joinPath(path));
+    const file = isPrivatePath(path) ? undefined : fileAt(current().workspace.variant(variant).project.tree, joinPath(path));
     if (file?.text !== undefined) return file.text;
     const message = file ? `This file cannot be shown: ${file.unreadable}.` : 'This variant has no such file.';
     throw new LoopfoldError({ code: 'no-such-file', message, file: path, nextStep: 'Choose another file.' });
+  }
+
+  function promptFile(path: string): string {
+    if (!CODE_FILE.test(path) && !DATA_FILE.test(path)) return readFile(undefined, path);
+    throw new LoopfoldError({ code: 'not-a-prompt', file: path, message: 'Polish rewrites a whole prompt file, and this file holds code or data.', nextStep: 'Fold the agent, then polish its skill.' });
   }
 
   return {
@@ -92,8 +98,8 @@ export function planMethods({ current, refreshed, events }: MethodContext): Plan
         })),
       );
     },
-    estimatePolish: async (path) => estimatePolish(current().workspace, readFile(undefined, path)),
+    estimatePolish: async (path) => estimatePolish(current().workspace, promptFile(path)),
     polish: async (path) =>
-      polish(refreshed().workspace, path, readFile(undefined, path)).finally(() => events.changed()),
+      polish(refreshed().workspace, path, promptFile(path)).finally(() => events.changed()),
   };
 }

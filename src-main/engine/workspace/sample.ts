@@ -4,6 +4,7 @@ import { type FileTree, textAt } from '../../core/project/tree';
 import { withLineEnding } from '../../core/text';
 
 const SAMPLE = join('samples', 'support-desk');
+const SDK_SAMPLE = join('samples', 'release-desk');
 /** The scripted model knows these tools and records, and nothing else. */
 const SIGNATURE = ['servers/shop.ts', 'servers/shop/records.ts', 'servers/devices.ts'];
 
@@ -22,5 +23,12 @@ export function copySample(resourcesDir: string, home: string, reset: boolean): 
   const part = existsSync(target) ? 'servers' : '';
   const filter = (path: string): boolean => !/\.loopfold[\\/](?!tasks\.yaml$)/.test(path.slice(source.length));
   cpSync(join(source, part), join(target, part), { recursive: true, filter });
+  return target;
+}
+
+/** The user's own copy of the sample whose agents are defined in code. */
+export function copySdkSample(resourcesDir: string, home: string): string {
+  const target = join(home, SDK_SAMPLE);
+  if (!existsSync(target)) cpSync(join(resourcesDir, SDK_SAMPLE), target, { recursive: true });
   return target;
 }

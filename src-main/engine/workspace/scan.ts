@@ -10,7 +10,7 @@ export const SCAN_LIMITS = { files: 200_000, depth: 64, textBytes: 8 * MEBIBYTE 
 const NEVER_ENTERED = /(^|\/)(\.git|\.loopfold|node_modules|\.claude\/worktrees)$/;
 /** What defines a project counts even where git ignores it. */
 const DEFINITION =
-  /(^|\/)(\.claude(\/(settings(\.local)?\.json|CLAUDE\.md|(agents|skills|commands|rules)(\/.*)?))?|\.mcp\.json|CLAUDE(\.local)?\.md)$/;
+  /(^|\/)(\.claude(\/(settings(\.local)?\.json|CLAUDE\.md|(agents|skills|commands|rules)(\/.*)?))?|\.mcp\.json|loopfold\.yaml|CLAUDE(\.local)?\.md)$/;
 const IGNORED_CLUTTER = /(^|\/)(\.venv|venv|__pycache__|\.DS_Store)$/;
 
 /** Read when first asked for: most files of a repository never are. */
@@ -60,7 +60,7 @@ export class DiskFile implements TreeFile {
 
 export function resolveFolder(dir: string): string {
   const stats = statSync(resolve(dir), { throwIfNoEntry: false });
-  if (stats?.isDirectory()) return realpathSync(dir);
+  if (stats?.isDirectory()) return realpathSync.native(dir);
   throw new LoopfoldError({
     code: stats ? 'not-a-folder' : 'no-such-folder',
     message: stats ? 'This is a file, not a project folder.' : 'The folder does not exist.',
@@ -79,7 +79,7 @@ interface Place {
   above: string[];
 }
 
-function isSameMap<Value>(first: ReadonlyMap<string, Value>, second: ReadonlyMap<string, Value>): boolean {
+export function isSameMap<Value>(first: ReadonlyMap<string, Value>, second: ReadonlyMap<string, Value>): boolean {
   return first.size === second.size && [...first].every(([key, value]) => second.get(key) === value);
 }
 
@@ -101,7 +101,7 @@ export function scanFolder(dir: string, previous?: FileTree, limits = SCAN_LIMIT
 
   const followLink = (place: Place): void => {
     if (!existsSync(place.absolute)) return;
-    const absolute = realpathSync(place.absolute);
+    const absolute = realpathSync.native(place.absolute);
     const fromRoot = relative(root, absolute).replaceAll(sep, '/');
     const inside = /^\.\.(\/|$)/.test(fromRoot) || isAbsolute(fromRoot) ? null : fromRoot;
     const isFolder = statSync(absolute).isDirectory();

@@ -11,6 +11,7 @@ import { PlanFile } from './plan-file';
 import { isSample } from './sample';
 import { resolveFolder, scanFolder } from './scan';
 import { TaskFiles } from './task-files';
+import { scanUserDefinitions } from './user-definitions';
 
 /** An open project: its files, its plan, and the variants that follow from the two. */
 export class Workspace {
@@ -23,6 +24,8 @@ export class Workspace {
   readonly isSample: boolean;
   /** What was done about an Apply that was cut short. */
   readonly recovery: string | null;
+  /** Whether the next refresh also reads the user's own definitions. */
+  includesUser = false;
   baseline: Variant;
   steps: Step[] = [];
   /** The baseline comes first. */
@@ -52,8 +55,10 @@ export class Workspace {
 
   /** Catches up with the disk. The plan replays on whatever is there now. */
   refresh(): void {
-    const tree = scanFolder(this.dir, this.baseline.project.tree);
-    if (tree !== this.baseline.project.tree) this.baseline = baselineOf(tree);
+    const known = this.baseline.project.tree;
+    const tree = scanFolder(this.dir, known);
+    const user = this.includesUser ? scanUserDefinitions(this.user.env, known.user) : undefined;
+    if (tree !== known || user !== known.user) this.baseline = baselineOf({ ...tree, user });
     this.replayPlan();
   }
 

@@ -3,6 +3,7 @@ import type { Inventory, StepView } from '../../api/contract';
 import { dollars, percent, seconds, sourceLabel } from '../../api/format';
 import { LoopfoldError } from '../../core/problem';
 import { listNames, plural, shorten } from '../../core/text';
+import { suggestionLines } from './audit-printing';
 import { command, type Host, serverLines } from './host';
 import { type Line, table } from './terminal';
 
@@ -69,11 +70,16 @@ interface TrustOptions {
 export function addProjectCommands(program: Command, host: Host): void {
   const { terminal } = host;
 
-  command(program, 'inspect <dir>', 'List the agents, skills, servers, edges and load report', 'inspect ./support-desk')
+  command(program, 'inspect <dir>', 'List the agents, skills, servers, edges, load report and suggestions', 'inspect ./support-desk')
     .option('--variant <id>', 'a variant of the plan, in place of the folder as it is', 'baseline')
-    .action(async (dir: string, { variant }: { variant: string }) => {
-      const inventory = await (await host.open(dir)).inspect(variant);
-      terminal.result(inventory, () => inventoryLines(inventory));
+    .option('--user', 'also read your own agents and skills in ~/.claude')
+    .action(async (dir: string, { variant, user }: { variant: string; user?: boolean }) => {
+      const engine = await host.open(dir);
+      if (user) await engine.includeUserDefinitions(true);
+      const [inventory, audit] = [await engine.inspect(variant), await engine.getAudit(variant)];
+      const relations = await engine.listRelations(variant);
+ const rows = relations.map(({ from, kind, to, subjects }) => [from, kind === 'shares' ? 'and' : 'then', to, shorten(subjects.join(', '), 60)]);
+      terminal.result({ ...inventory, edges: [...inventory.edges, ...relations], suggestions: audit.suggestions }, () => [...inventoryLines(inventory), ...section('Stages and shared data', table(rows)), ...suggestionLines(audit, 5)]);
     });
 
   command(

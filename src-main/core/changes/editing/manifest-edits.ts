@@ -1,10 +1,12 @@
 import { unique } from '../../collections';
 import { CODE_FILE } from '../../project/code/source-file';
-import { MANIFEST_PATH, type ManifestAgent, readManifest } from '../../project/manifest';
+import { isRecord } from '../../project/frontmatter';
+import { type Manifest, MANIFEST_PATH, type ManifestAgent, readManifest } from '../../project/manifest';
 import { callersOf } from '../../project/manifest-agents';
 import { constantAt, isPointer, parsePointer } from '../../project/manifest-values';
 import { MAIN_NAME } from '../../project/origin';
 import { parseToolRule } from '../../project/tool-names';
+import { type FileTree, textAt } from '../../project/tree';
 import type { Agent } from '../../project/types';
 import { freeName, lineEndingOf, withLineEnding } from '../../text';
 import { setConstant } from './code-edits';
@@ -93,4 +95,14 @@ function addTools(draft: Draft, agent: Agent, rules: string[]): void {
 export function setManifestField(draft: Draft, agent: Agent, key: string, value: unknown): void {
   if (key === 'tools') addTools(draft, agent, value as string[]);
   else setField(draft, agent, key, value);
+}
+
+/** The manifest's text with these contents. What is the same as before keeps its lines and comments. */
+export function manifestText(tree: FileTree, manifest: Manifest): string {
+  const update = (text: string, path: string[], old: unknown, value: unknown): string => {
+    if (JSON.stringify(old) === JSON.stringify(value)) return text;
+    if (!isRecord(old) || !isRecord(value)) return setYamlValue(text, path, value);
+    return unique([...Object.keys(old), ...Object.keys(value)]).reduce((next, key) => update(next, [...path, key], old[key], value[key]), text);
+  };
+  return update(textAt(tree, MANIFEST_PATH) ?? 'version: 1\n', [], readManifest(tree) ?? { version: 1 }, manifest);
 }
