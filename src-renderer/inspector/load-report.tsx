@@ -54,7 +54,9 @@ function Findings({ findings }: { findings: Finding[] }): ReactNode {
         {t('An error means that Claude Code would skip the file or entry.')}
       </p>
       {fixable.length > 1 && (
-        <Button onClick={() => setFixing(fixable)}>{t('Fix {{count}} errors and warnings…', { count: fixable.length })}</Button>
+        <Button onClick={() => setFixing(fixable)}>
+          {t('Fix {{count}} errors and warnings…', { count: fixable.length })}
+        </Button>
       )}
       <ul className="divided">
         {findings.slice(0, shown).map((finding, index) => (
@@ -83,7 +85,9 @@ export function LoadReport(): ReactNode {
           <h3>{t('The project as it is on disk')}</h3>
           {agents > 0 && (
             <p className="secondary">
-              {t('Drag a subagent onto the main loop to fold it into a skill, or onto another to merge them. Click a card for its details.')}
+              {t(
+                'Drag a subagent onto the main loop to fold it into a skill, or onto another to merge them. Click a card for its details.',
+              )}
             </p>
           )}
           <Facts

@@ -18,10 +18,27 @@ function CallerFields({ caller, onChange }: CallerProps): ReactNode {
   const cite = (part: Partial<CallerForm>): void => onChange({ ...caller, ...part, code: undefined });
   return (
     <div className="manifest-caller">
-      <input aria-label={t('Called by')} list={CALLER_LIST} value={caller.from} onChange={({ target }) => onChange({ ...caller, from: target.value })} />
-      <input aria-label={t('File that calls it')} placeholder="app.py" value={caller.file} onChange={({ target }) => cite({ file: target.value })} />
-      <input aria-label={t('Lines that call it')} placeholder="12-14" value={caller.lines} onChange={({ target }) => cite({ lines: target.value })} />
-      <span className="mono muted clip" title={caller.code}>{caller.code}</span>
+      <input
+        aria-label={t('Called by')}
+        list={CALLER_LIST}
+        value={caller.from}
+        onChange={({ target }) => onChange({ ...caller, from: target.value })}
+      />
+      <input
+        aria-label={t('File that calls it')}
+        placeholder="app.py"
+        value={caller.file}
+        onChange={({ target }) => cite({ file: target.value })}
+      />
+      <input
+        aria-label={t('Lines that call it')}
+        placeholder="12-14"
+        value={caller.lines}
+        onChange={({ target }) => cite({ lines: target.value })}
+      />
+      <span className="mono muted clip" title={caller.code}>
+        {caller.code}
+      </span>
       <IconButton icon={Trash2} label={t('Remove this caller')} onClick={() => onChange(null)} />
     </div>
   );
@@ -38,7 +55,11 @@ interface AgentProps {
 export function AgentFields({ agent, isMain, found, onChange }: AgentProps): ReactNode {
   const field = (key: 'name' | 'description' | 'prompt' | 'model' | 'tools', label: string): ReactNode => (
     <Field label={label}>
-      <input list={key === 'prompt' ? PROMPT_LIST : undefined} value={agent[key]} onChange={({ target }) => onChange({ ...agent, [key]: target.value })} />
+      <input
+        list={key === 'prompt' ? PROMPT_LIST : undefined}
+        value={agent[key]}
+        onChange={({ target }) => onChange({ ...agent, [key]: target.value })}
+      />
     </Field>
   );
   const setCallers = (callers: CallerForm[]): void => onChange({ ...agent, callers });
@@ -65,12 +86,25 @@ export function AgentFields({ agent, isMain, found, onChange }: AgentProps): Rea
       )}
       {agent.callers.length > 0 && <b>{t('Called by')}</b>}
       {agent.callers.map((caller, index) => (
-        <CallerFields key={index} caller={caller} onChange={(next) => setCallers(agent.callers.toSpliced(index, 1, ...(next ? [next] : [])))} />
+        <CallerFields
+          key={index}
+          caller={caller}
+          onChange={(next) => setCallers(agent.callers.toSpliced(index, 1, ...(next ? [next] : [])))}
+        />
       ))}
       {!isMain && (
         <div className="row">
-          <Choice label={t('It talks to the user itself')} checked={agent.handoff} onChange={(handoff) => onChange({ ...agent, handoff })} />
-          <Button small className="push" icon={Plus} onClick={() => setCallers([...agent.callers, { from: 'main', file: '', lines: '' }])}>
+          <Choice
+            label={t('It talks to the user itself')}
+            checked={agent.handoff}
+            onChange={(handoff) => onChange({ ...agent, handoff })}
+          />
+          <Button
+            small
+            className="push"
+            icon={Plus}
+            onClick={() => setCallers([...agent.callers, { from: 'main', file: '', lines: '' }])}
+          >
             {t('Add a caller')}
           </Button>
         </div>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { addChange } from '../state/plan-actions';
 import { useQuery } from '../state/use-query';
 import { Dialog } from '../ui/dialog';
-import { DIFFIMPORT } from '../ui/diff';
+import { FileDiffs } from '../ui/diff';
 import { t } from '../ui/i18n';
 import { Pending } from '../ui/notes';
 
@@ -17,7 +17,7 @@ export function FixDialog({ ids, onClose }: { ids: string[]; onClose: () => void
       submit={{ label: t('Add to plan'), disabled: !preview.data, action: () => request && addChange(request) }}
       onClose={onClose}
     >
-      {preview.data ? <DIFFUSE /> : <Pending problem={problem ?? preview.problem} />}
+      {preview.data ? <FileDiffs edits={preview.data.edits} /> : <Pending problem={problem ?? preview.problem} />}
     </Dialog>
   );
 }

@@ -10,7 +10,9 @@ export function ManifestButton(): ReactNode {
   const hasManifest = useQuery('getLoadReport', []).data?.hasManifest;
   return (
     <>
-      <Button onClick={() => setIsOpen(true)}>{hasManifest ? t('Edit the manifest…') : t('Describe your own program…')}</Button>
+      <Button onClick={() => setIsOpen(true)}>
+        {hasManifest ? t('Edit the manifest…') : t('Describe your own program…')}
+      </Button>
       {isOpen && <ManifestDialog onClose={() => setIsOpen(false)} />}
     </>
   );

@@ -14,7 +14,9 @@ import { agentForm, type ManifestForm, toForm, toManifest } from './manifest-for
 
 const HEADING = {
   title: t('Describe your own program'),
-  description: t('For a hand-written router, LangGraph or CrewAI. Check each file and line: Loopfold never rewrites routing code.'),
+  description: t(
+    'For a hand-written router, LangGraph or CrewAI. Check each file and line: Loopfold never rewrites routing code.',
+  ),
 };
 const FAULTS = { names: t('Give each subagent a name of its own.'), command: t('The command has an unclosed quote.') };
 
@@ -36,8 +38,10 @@ function ManifestEditor({ start, onClose }: { start: ManifestStart; onClose: () 
   const manifest = typeof result === 'string' ? null : result;
   const preview = useQuery('previewManifest', manifest && [manifest]);
   const estimate = useQuery('estimateManifestDraft', isAsking ? [] : null);
-  const foundFor = (name: string): Parameters<typeof AgentFields>[0]['found'] => preview.data?.prompts.find(({ agent }) => agent === name.trim());
-  const faults = typeof result === 'string' ? [FAULTS[result]] : (preview.data?.diagnostics ?? []).map(({ message }) => message);
+  const foundFor = (name: string): Parameters<typeof AgentFields>[0]['found'] =>
+    preview.data?.prompts.find(({ agent }) => agent === name.trim());
+  const faults =
+    typeof result === 'string' ? [FAULTS[result]] : (preview.data?.diagnostics ?? []).map(({ message }) => message);
 
   async function draft(): Promise<void> {
     setForm({ ...toForm(await api.draftManifest()), command: form.command });
@@ -49,7 +53,11 @@ function ManifestEditor({ start, onClose }: { start: ManifestStart; onClose: () 
       {...HEADING}
       wide
       hasUnsavedWork={edited !== undefined}
-      submit={{ label: t('Save loopfold.yaml'), disabled: !manifest, action: () => manifest && api.saveManifest(manifest) }}
+      submit={{
+        label: t('Save loopfold.yaml'),
+        disabled: !manifest,
+        action: () => manifest && api.saveManifest(manifest),
+      }}
       footer={
         <>
           <Button icon={Plus} onClick={() => setForm({ ...form, agents: [...form.agents, agentForm('')] })}>
@@ -62,13 +70,27 @@ function ManifestEditor({ start, onClose }: { start: ManifestStart; onClose: () 
     >
       <div className="row">
         <Field label={t('Files of tool definitions')}>
-          <input list="manifest-tools" placeholder="tools.json" value={form.toolFiles} onChange={({ target }) => setForm({ ...form, toolFiles: target.value })} />
+          <input
+            list="manifest-tools"
+            placeholder="tools.json"
+            value={form.toolFiles}
+            onChange={({ target }) => setForm({ ...form, toolFiles: target.value })}
+          />
         </Field>
         <Field label={t('Command that starts it, for evals')}>
-          <input placeholder="python app.py" value={form.command} onChange={({ target }) => setForm({ ...form, command: target.value })} />
+          <input
+            placeholder="python app.py"
+            value={form.command}
+            onChange={({ target }) => setForm({ ...form, command: target.value })}
+          />
         </Field>
       </div>
-      <AgentFields isMain agent={form.main} found={foundFor('main')} onChange={(main) => main && setForm({ ...form, main })} />
+      <AgentFields
+        isMain
+        agent={form.main}
+        found={foundFor('main')}
+        onChange={(main) => main && setForm({ ...form, main })}
+      />
       {form.agents.map((agent, index) => (
         <AgentFields
           key={index}
@@ -87,10 +109,11 @@ function ManifestEditor({ start, onClose }: { start: ManifestStart; onClose: () 
       {isAsking && (
         <PaidCallDialog
           title={t('Draft from the code')}
-          description={t('The model reads the project’s code and fills in this form again, citing a file and line for each caller.')}
+          description={t(
+            'The model reads the project’s code and fills in this form again, citing a file and line for each caller.',
+          )}
           estimate={estimate}
           onYes={draft}
-          onClose={() => setIsAsking(false)}
         />
       )}
     </Dialog>

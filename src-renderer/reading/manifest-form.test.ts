@@ -5,7 +5,14 @@ const manifest = {
   version: 1 as const,
   command: ['python', 'my app.py'],
   main: { prompt: 'app.py#MAIN' },
-  agents: { a: { prompt: 'a.md', tools: ['Bash(a, b)', 'find'], handoff: true, callers: [{ from: 'main', file: 'app.py', lines: 3 }] } },
+  agents: {
+    a: {
+      prompt: 'a.md',
+      tools: ['Bash(a, b)', 'find'],
+      handoff: true,
+      callers: [{ from: 'main', file: 'app.py', lines: 3 }],
+    },
+  },
 };
 
 it('gives back the manifest that it was made from', () => {

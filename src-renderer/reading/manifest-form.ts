@@ -31,7 +31,12 @@ type Entry = NonNullable<Manifest['agents']>[string];
 
 export function agentForm(name: string, entry: Entry = {}): AgentForm {
   const { description = '', prompt = '', model = '', tools = [], handoff = false, callers = [] } = entry;
-  const callerForms = callers.map(({ from, file = '', lines = '', code }) => ({ from, file, lines: String(lines), code }));
+  const callerForms = callers.map(({ from, file = '', lines = '', code }) => ({
+    from,
+    file,
+    lines: String(lines),
+    code,
+  }));
   return { name, description, prompt, model, tools: tools.join(', '), handoff, callers: callerForms };
 }
 

@@ -64,7 +64,9 @@ function withFences(text: string): string {
 }
 
 function nameFix({ project, path, rewrite }: Finding, wanted: string): Fix | false {
-  const name = freeName(slugOf(wanted), (candidate) => project.agents.some((other) => other.path !== path && other.name === candidate));
+  const name = freeName(slugOf(wanted), (candidate) =>
+    project.agents.some((other) => other.path !== path && other.name === candidate),
+  );
   return slugOf(wanted) !== '' && rewrite(`Name it ${name}`, (text) => setField(text, 'name', name));
 }
 
@@ -80,12 +82,18 @@ const FIXES: Record<string, (finding: Finding) => Fix | false | undefined> = {
   'duplicate-name'(finding) {
     const { project, agent, path } = finding;
     const first = project.agents.find(({ callName }) => callName === agent?.callName);
-    const place = folderOf(path) === folderOf(first?.path ?? '') ? fileNameOf(path).replace(/\.md$/i, '') : fileNameOf(folderOf(path));
+    const place =
+      folderOf(path) === folderOf(first?.path ?? '')
+        ? fileNameOf(path).replace(/\.md$/i, '')
+        : fileNameOf(folderOf(path));
     return first !== agent && !agent?.origin && nameFix(finding, `${agent?.name}-${place}`);
   },
   'missing-description'({ agent, rewrite }) {
-    const nested = Object.values(agent?.fields ?? {}).flatMap((value) => (isRecord(value) && textField(value.description)) || []);
-    const description = nested[0] ?? shorten(oneLine(sentencesOf(agent?.body.replace(/^#.*/gm, '') ?? '')[0] ?? ''), 300);
+    const nested = Object.values(agent?.fields ?? {}).flatMap(
+      (value) => (isRecord(value) && textField(value.description)) || [],
+    );
+    const description =
+      nested[0] ?? shorten(oneLine(sentencesOf(agent?.body.replace(/^#.*/gm, '') ?? '')[0] ?? ''), 300);
     if (description === '' || respelt('description', Object.keys(agent?.fields ?? {}))) return false;
     return rewrite('Add a description', (text) => setField(text, 'description', description));
   },
@@ -95,20 +103,32 @@ const FIXES: Record<string, (finding: Finding) => Fix | false | undefined> = {
       const meant = spelling(key) === 'allowedtools' ? 'tools' : respelt(key, AGENT_KEYS);
       return meant && !keys.includes(meant) ? [{ key, meant }] : [];
     });
-    const rename = (text: string, { key, meant }: (typeof renames)[number]): string => text.replace(new RegExp(`^${key}(?=:)`, 'm'), meant);
-    return renames.length > 0 && rewrite(`Rename to ${renames.map(({ meant }) => meant).join(', ')}`, (text) => renames.reduce(rename, text));
+    const rename = (text: string, { key, meant }: (typeof renames)[number]): string =>
+      text.replace(new RegExp(`^${key}(?=:)`, 'm'), meant);
+    return (
+      renames.length > 0 &&
+      rewrite(`Rename to ${renames.map(({ meant }) => meant).join(', ')}`, (text) => renames.reduce(rename, text))
+    );
   },
   'unknown-tool'({ agent, rewrite }) {
     const meant = (tool: string): string =>
-      respelt(tool, CLAUDE_CODE_TOOLS) ?? (Object.hasOwn(TOOL_ALIASES, spelling(tool)) ? (TOOL_ALIASES[spelling(tool)] as string) : tool);
+      respelt(tool, CLAUDE_CODE_TOOLS) ??
+      (Object.hasOwn(TOOL_ALIASES, spelling(tool)) ? (TOOL_ALIASES[spelling(tool)] as string) : tool);
     const gained = agent?.tools?.filter((tool) => meant(tool) !== tool).map(meant) ?? [];
-    return gained.length > 0 && rewrite(`Correct to ${gained.join(', ')}`, (text) => editListField(text, 'tools', (tools) => tools.map(meant)));
+    return (
+      gained.length > 0 &&
+      rewrite(`Correct to ${gained.join(', ')}`, (text) => editListField(text, 'tools', (tools) => tools.map(meant)))
+    );
   },
   'missing-skill': ({ project, agent, rewrite }) =>
     !agent?.origin &&
-    rewrite('Take it out of skills', (text) => editListField(text, 'skills', (names) => names.filter((name) => findSkill(project, name, agent)))),
+    rewrite('Take it out of skills', (text) =>
+      editListField(text, 'skills', (names) => names.filter((name) => findSkill(project, name, agent))),
+    ),
   'mcp-url-without-type'({ project, path, rewrite }) {
-    const untyped = project.servers.filter(({ path: own, entry }) => own === path && entry.url && !entry.type && !entry.command);
+    const untyped = project.servers.filter(
+      ({ path: own, entry }) => own === path && entry.url && !entry.type && !entry.command,
+    );
     const addType = (text: string, { name, entry }: (typeof untyped)[number]): string => {
       const type = /^wss?:/.test(entry.url ?? '') ? 'ws' : /\/sse\/?$/.test(entry.url ?? '') ? 'sse' : 'http';
       return setJsonValue(text, [...(text.includes('"mcpServers"') ? ['mcpServers'] : []), name, 'type'], type);
@@ -120,7 +140,9 @@ const FIXES: Record<string, (finding: Finding) => Fix | false | undefined> = {
   'skill-misplaced'({ project: { tree }, path }) {
     const [from, to] = [folderOf(path), folderOf(path).replace(/(?<=\.claude\/skills\/).*\//, '')];
     const own = [...tree.files.keys()].filter((other) => isWithin(other, from));
-    const isBlocked = [...tree.files.keys()].some((other) => isWithin(other, to)) || own.some((other) => textAt(tree, other) === undefined);
+    const isBlocked =
+      [...tree.files.keys()].some((other) => isWithin(other, to)) ||
+      own.some((other) => textAt(tree, other) === undefined);
     const apply = (draft: Draft): void => {
       for (const old of own) {
         draft.write(old === path ? `${to}/SKILL.md` : to + old.slice(from.length), draft.text(old) ?? '');
@@ -159,14 +181,18 @@ export function fixFor(project: Project, { code, path }: Diagnostic): Fix | null
 
 /** One edit that fixes the given findings or, with none given, every error and warning that has a fix. */
 export function fixEdit(project: Project, ids?: readonly string[]): Omit<FollowUp, 'reason'> {
-  const wanted = loadReport(project).filter((finding) => ids?.includes(findingId(finding)) ?? finding.severity !== 'note');
+  const wanted = loadReport(project).filter(
+    (finding) => ids?.includes(findingId(finding)) ?? finding.severity !== 'note',
+  );
   const fixes = [...new Map(wanted.map((finding) => [findingId(finding), finding])).values()].flatMap((finding) => {
     const fix = fixFor(project, finding);
     return fix ? [{ ...fix, path: finding.path }] : [];
   });
   const [first] = fixes;
   if (!first) {
-    const message = ids ? 'The newest variant has no such finding with a fix.' : 'No error or warning in the load report has a fix.';
+    const message = ids
+      ? 'The newest variant has no such finding with a fix.'
+      : 'No error or warning in the load report has a fix.';
     throw new LoopfoldError({ code: 'no-fix', message, nextStep: 'The load report says what to change in each file.' });
   }
   const draft = new Draft(project.tree);

@@ -6,7 +6,9 @@ import { relationsOf } from './relations';
 const team = { ...agent('planner'), ...agent('coder'), ...agent('qa-lead') };
 // The main loop can reach every agent, so one that is named and not called stays on offer.
 const kindsIn = (text: string, path = 'CLAUDE.md') =>
-  edgesOf(projectOf(team, { [path]: text })).flatMap(({ to, kind, evidence }) => (evidence.length > 0 ? `${kind} ${to.slice(6)}` : []));
+  edgesOf(projectOf(team, { [path]: text })).flatMap(({ to, kind, evidence }) =>
+    evidence.length > 0 ? `${kind} ${to.slice(6)}` : [],
+  );
 
 it.each([
   ['Task(subagent_type="coder")', ['calls coder']],
@@ -31,7 +33,9 @@ it.each(['AGENTS.md', 'web/CLAUDE.md'])('reads calls in %s', (path) => {
 });
 
 it('cites the line of each call, and takes no call from an agent that cannot delegate', () => {
-  const edges = edgesOf(projectOf(team, agent('a', '', 'One.\nAsk qa-lead.'), agent('b', 'tools: Read', 'Ask qa-lead.')));
+  const edges = edgesOf(
+    projectOf(team, agent('a', '', 'One.\nAsk qa-lead.'), agent('b', 'tools: Read', 'Ask qa-lead.')),
+  );
   expect(edges.filter(({ from }) => from !== 'main')).toEqual([
     { from: 'agent:a', to: 'agent:qa-lead', kind: 'calls', evidence: [{ path: agentPath('a'), line: 7 }] },
     { from: 'agent:b', to: 'agent:qa-lead', kind: 'mentions', evidence: [{ path: agentPath('b'), line: 7 }] },
@@ -40,7 +44,10 @@ it('cites the line of each call, and takes no call from an agent that cannot del
 
 it('orders the stages of an arrow chain', () => {
   const relations = relationsOf(projectOf(team, { 'CLAUDE.md': '\n`planner` (first) → coder -> qa-lead' }));
-  expect(relations.map(({ from, kind, to }) => `${from} ${kind} ${to}`)).toEqual(['agent:planner follows agent:coder', 'agent:coder follows agent:qa-lead']);
+  expect(relations.map(({ from, kind, to }) => `${from} ${kind} ${to}`)).toEqual([
+    'agent:planner follows agent:coder',
+    'agent:coder follows agent:qa-lead',
+  ]);
 });
 
 it('ties agents that share a tool or a file, unless most of a large team does', () => {
@@ -50,6 +57,8 @@ it('ties agents that share a tool or a file, unless most of a large team does', 
     agent('b', 'tools: Read, mcp__crm__find', 'First:\nread ./out/plan.md.'),
     ...crowd,
   );
-  expect(relationsOf(project)).toMatchObject([{ from: 'agent:a', to: 'agent:b', kind: 'shares', subjects: ['mcp__crm__find', 'out/plan.md'] }]);
+  expect(relationsOf(project)).toMatchObject([
+    { from: 'agent:a', to: 'agent:b', kind: 'shares', subjects: ['mcp__crm__find', 'out/plan.md'] },
+  ]);
   expect(relationsOf(project)[0]?.evidence).toContainEqual({ path: agentPath('b'), line: 8 });
 });

@@ -18,7 +18,8 @@ const PROMPT_FILE = /(prompt|instruction|agent)[^.]*\.(md|txt|j2|jinja2?)$|\.pro
 const NOT_A_PROMPT = /(^|\/)(\.claude|skills|docs)\/|(^|\/)(README|AGENTS|CLAUDE)\.md$/;
 const FILLER = /^(system|prompts?|instructions?|agent|message|template|backstory|persona)$/;
 const LEADER = /^(main|router|routing|supervisor|orchestrator|coordinator|triage|)$/;
-const ORCHESTRATION = /messages\.(create|stream)|StateGraph|add_(node|edge)|addNode|\bCrew\b|\bAgent\(|handoff|\broute|system|prompt/gi;
+const ORCHESTRATION =
+  /messages\.(create|stream)|StateGraph|add_(node|edge)|addNode|\bCrew\b|\bAgent\(|handoff|\broute|system|prompt/gi;
 const LIMITS = { files: 2000, callers: 5, draftTokens: 60_000 };
 
 /** What in a project could be a prompt or a list of tools, as a manifest would name it. */
@@ -32,7 +33,9 @@ function isOpen(tree: FileTree, path: string): boolean {
 }
 
 function openCode(tree: FileTree): string[] {
-  return codePaths(tree).filter((path) => isOpen(tree, path)).slice(0, LIMITS.files);
+  return codePaths(tree)
+    .filter((path) => isOpen(tree, path))
+    .slice(0, LIMITS.files);
 }
 
 function constantsNamed(tree: FileTree, name: RegExp): string[] {
@@ -40,7 +43,9 @@ function constantsNamed(tree: FileTree, name: RegExp): string[] {
   return openCode(tree)
     .filter((path) => assigned.test(textAt(tree, path) ?? ''))
     .flatMap((path) =>
-      [...(sourceAt(tree, path)?.bindings ?? [])].flatMap(([key, [binding]]) => (binding?.kind === 'constant' && name.test(key) ? `${path}#${key}` : [])),
+      [...(sourceAt(tree, path)?.bindings ?? [])].flatMap(([key, [binding]]) =>
+        binding?.kind === 'constant' && name.test(key) ? `${path}#${key}` : [],
+      ),
     );
 }
 
@@ -53,7 +58,9 @@ function promptKeys(value: unknown, above: string[] = []): string[] {
 
 export function findCandidates(tree: FileTree): Candidates {
   const paths = [...tree.files.keys()].filter((path) => isOpen(tree, path) && !NOT_A_PROMPT.test(path)).sort();
-  const data = paths.filter((path) => DATA_FILE.test(path) && /agent|crew|prompt|tool|function/i.test(path)).slice(0, LIMITS.files);
+  const data = paths
+    .filter((path) => DATA_FILE.test(path) && /agent|crew|prompt|tool|function/i.test(path))
+    .slice(0, LIMITS.files);
   const keys = data.flatMap((path) => {
     const parsed = parseYaml(textAt(tree, path) ?? '');
     return promptKeys('value' in parsed && parsed.value).map((key) => `${path}#${key}`);
@@ -74,7 +81,9 @@ export function findCandidates(tree: FileTree): Candidates {
 
 function callerAt(tree: FileTree, caller: ManifestCaller): ManifestCaller {
   const path = joinPath(caller.file ?? '');
-  const line = isOpen(tree, path) ? textAt(tree, path)?.split('\n')[Number.parseInt(String(caller.lines)) - 1] : undefined;
+  const line = isOpen(tree, path)
+    ? textAt(tree, path)?.split('\n')[Number.parseInt(String(caller.lines)) - 1]
+    : undefined;
   const code = line?.trim().slice(0, 120);
   return { ...caller, code: code && maskKeys(code) === code ? code : undefined };
 }
@@ -84,7 +93,9 @@ function findCallers(tree: FileTree, name: string): ManifestCaller[] {
   const quoted = new RegExp(`["'\`]${escapeRegExp(name).replaceAll('-', '[-_]')}([-_]agent)?["'\`]`);
   const places = openCode(tree).flatMap((file) => {
     const text = textAt(tree, file) ?? '';
-    return quoted.test(text) ? text.split('\n').flatMap((line, index) => (quoted.test(line) ? { file, lines: index + 1 } : [])) : [];
+    return quoted.test(text)
+      ? text.split('\n').flatMap((line, index) => (quoted.test(line) ? { file, lines: index + 1 } : []))
+      : [];
   });
   return places.slice(0, LIMITS.callers).map((place) => callerAt(tree, { from: MAIN_NAME, ...place }));
 }
@@ -100,17 +111,28 @@ export function withCallerCode(tree: FileTree, manifest: Manifest): Manifest {
 
 /** A first manifest from names alone, for the user to correct. */
 export function guessManifest(tree: FileTree, { prompts, toolFiles }: Candidates): Manifest {
-  const toolNames = unique(toolFiles.flatMap((pointer) => {
-    const found = toolsAt(tree, pointer);
-    return 'value' in found ? found.value.map(({ name }) => name) : [];
-  }));
+  const toolNames = unique(
+    toolFiles.flatMap((pointer) => {
+      const found = toolsAt(tree, pointer);
+      return 'value' in found ? found.value.map(({ name }) => name) : [];
+    }),
+  );
   const agents = new Map<string, ManifestAgent>();
   let main: Manifest['main'];
   for (const prompt of prompts.slice(0, 100)) {
     const nameIn = (text: string): string =>
-      slugOf(text.replace(/(?<=[a-z])(?=[A-Z])/g, '-')).split('-').filter((word) => !FILLER.test(word)).join('-');
+      slugOf(text.replace(/(?<=[a-z])(?=[A-Z])/g, '-'))
+        .split('-')
+        .filter((word) => !FILLER.test(word))
+        .join('-');
     const [file = '', key = ''] = prompt.split('#');
-    const stem = nameIn(key) || nameIn(fileNameOf(file).replace(/\.\w+$/, '').replace(/^(app|index)$/, ''));
+    const stem =
+      nameIn(key) ||
+      nameIn(
+        fileNameOf(file)
+          .replace(/\.\w+$/, '')
+          .replace(/^(app|index)$/, ''),
+      );
     const found = promptAt(tree, prompt);
     const named = toolNames.filter((tool) => 'value' in found && found.value.includes(tool));
     const entry = { prompt, tools: named.length > 0 ? named : undefined };
@@ -143,7 +165,10 @@ export function draftPrompt(tree: FileTree, candidates: Candidates): string {
     .sort((first, second) => second.score - first.score);
   let room = LIMITS.draftTokens;
   const files = ranked.flatMap(({ path, text }) => {
-    const numbered = maskKeys(text).split(/\r?\n/).map((line, index) => `${index + 1}\t${shorten(line, 300)}`).join('\n');
+    const numbered = maskKeys(text)
+      .split(/\r?\n/)
+      .map((line, index) => `${index + 1}\t${shorten(line, 300)}`)
+      .join('\n');
     if (estimateTokens(numbered) > room) return [];
     room -= estimateTokens(numbered);
     return `<file path=${JSON.stringify(path)}>\n${numbered}\n</file>`;
@@ -159,8 +184,14 @@ export function draftPrompt(tree: FileTree, candidates: Candidates): string {
 /** The model's answer. It never chooses a command, and each citation is quoted from the file itself. */
 export function parseDraft(tree: FileTree, answer: string): Manifest {
   const value = parseJsonAnswer(answer);
-  const stated: unknown = JSON.parse(JSON.stringify(isRecord(value) ? value : 0), (key, held: unknown) => (held === null || key === 'code' ? undefined : held));
+  const stated: unknown = JSON.parse(JSON.stringify(isRecord(value) ? value : 0), (key, held: unknown) =>
+    held === null || key === 'code' ? undefined : held,
+  );
   const parsed = manifestSchema.safeParse(isRecord(stated) ? { ...stated, version: 1, command: undefined } : null);
   if (parsed.success) return withCallerCode(tree, parsed.data);
-  throw new LoopfoldError({ code: 'no-proposal', message: 'The model’s answer was not a manifest.', nextStep: 'Try again, or fill it in yourself.' });
+  throw new LoopfoldError({
+    code: 'no-proposal',
+    message: 'The model’s answer was not a manifest.',
+    nextStep: 'Try again, or fill it in yourself.',
+  });
 }

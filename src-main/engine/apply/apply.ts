@@ -41,7 +41,7 @@ function settlePending(dir: string): string | null {
 /** Rolls back an apply or undo whose process died, and says so. Otherwise it writes nothing. */
 export function recoverInterrupted(folder: string): string | null {
   if (!existsSync(pendingPath(folder)) || isLockedByAnother(folder)) return null;
-  const dir = realpathSync(folder);
+  const dir = realpathSync.native(folder);
   return withLock(dir, () => settlePending(dir));
 }
 
@@ -51,7 +51,7 @@ export function applyToFolder(
   edits: readonly FileEdit[],
   { companions, memo }: { companions: readonly FileEdit[]; memo: unknown },
 ): string[] {
-  const dir = realpathSync(folder);
+  const dir = realpathSync.native(folder);
   return withLock(dir, () => {
     settlePending(dir);
     transact(dir, { version: 1, memo, moves: [...movesFor(dir, edits), ...companionMoves(dir, companions)] });
@@ -85,7 +85,7 @@ function reversed(dir: string, applied: readonly Move[]): Move[] {
 
 /** Takes back the latest apply that still stands, and returns the paths of the files restored. */
 export function undoLastApply(folder: string, companions: readonly FileEdit[]): string[] {
-  const dir = realpathSync(folder);
+  const dir = realpathSync.native(folder);
   const nothingToUndo = new LoopfoldError({
     code: 'nothing-to-undo',
     message: 'No apply is left to undo in this folder.',

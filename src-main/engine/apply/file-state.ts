@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, readlinkSync, renameSync } from 'node:fs';
-import { rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
+import { makeLink } from './links';
 import { entryAt } from './paths';
 
 /** All that undo has to know about a path. Null where nothing is there. */
@@ -36,7 +37,7 @@ export function putState(absolute: string, state: State, staging: string): void 
   }
   rmSync(staging, { force: true, recursive: true });
   if (state.kind === 'folder' && entryAt(absolute)?.isDirectory()) return;
-  if (state.kind === 'link') symlinkSync(state.target, staging);
+  if (state.kind === 'link') makeLink(state.target, staging);
   else {
     if (state.kind === 'folder') mkdirSync(staging);
     else writeFileSync(staging, state.base64, { encoding: 'base64', flush: true });

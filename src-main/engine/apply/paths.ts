@@ -4,7 +4,9 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 /** Where a path leads once links are followed, even if its last parts do not exist yet. */
 export function realLocation(path: string): string {
   const absolute = resolve(path);
-  return existsSync(absolute) ? realpathSync.native(absolute) : join(realLocation(dirname(absolute)), basename(absolute));
+  return existsSync(absolute)
+    ? realpathSync.native(absolute)
+    : join(realLocation(dirname(absolute)), basename(absolute));
 }
 
 /** The path from a folder, with `/`. Null where it is outside. */

@@ -19,7 +19,7 @@ function indexOf(root: string): Buffer {
 }
 
 export function repositoryOf(folder: string): Repository {
-  const dir = realpathSync(folder);
+  const dir = realpathSync.native(folder);
   let root = dir;
   while (!existsSync(join(root, '.git')) && dirname(root) !== root) root = dirname(root);
   if (!existsSync(join(root, '.git'))) root = dir;

@@ -1,8 +1,9 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
-import { rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { unique } from '../../core/collections';
 import { LoopfoldError } from '../../core/problem';
+import { makeLink } from '../apply/links';
 import { entryAt, foldersAbove, pathWithin, realLocation } from '../apply/paths';
 import { type ExportRecord, readRecord, sha256, writeRecord } from './export-record';
 import type { Output } from './render';
@@ -72,7 +73,7 @@ function write(dir: string, target: string, root: string, outputs: ReadonlyMap<s
     const absolute = join(root, path);
     if (entryAt(absolute)) continue;
     mkdirSync(dirname(absolute), { recursive: true });
-    if ('link' in output) symlinkSync(output.link, absolute);
+    if ('link' in output) makeLink(output.link, absolute);
     else {
       writeFileSync(absolute, output.bytes, { flag: 'wx', mode: output.mode });
       if (output.mode !== undefined) chmodSync(absolute, output.mode);

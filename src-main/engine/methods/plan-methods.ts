@@ -47,7 +47,9 @@ export function planMethods({ current, refreshed, events }: MethodContext): Plan
   }
 
   function readFile(variant: string | undefined, path: string): string {
-    const file = isPrivatePath(path) ? undefined : fileAt(current().workspace.variant(variant).project.tree, joinPath(path));
+    const file = isPrivatePath(path)
+      ? undefined
+      : fileAt(current().workspace.variant(variant).project.tree, joinPath(path));
     if (file?.text !== undefined) return file.text;
     const message = file ? `This file cannot be shown: ${file.unreadable}.` : 'This variant has no such file.';
     throw new LoopfoldError({ code: 'no-such-file', message, file: path, nextStep: 'Choose another file.' });
@@ -55,7 +57,12 @@ export function planMethods({ current, refreshed, events }: MethodContext): Plan
 
   function promptFile(path: string): string {
     if (!CODE_FILE.test(path) && !DATA_FILE.test(path)) return readFile(undefined, path);
-    throw new LoopfoldError({ code: 'not-a-prompt', file: path, message: 'Polish rewrites a whole prompt file, and this file holds code or data.', nextStep: 'Fold the agent, then polish its skill.' });
+    throw new LoopfoldError({
+      code: 'not-a-prompt',
+      file: path,
+      message: 'Polish rewrites a whole prompt file, and this file holds code or data.',
+      nextStep: 'Fold the agent, then polish its skill.',
+    });
   }
 
   return {
@@ -99,7 +106,6 @@ export function planMethods({ current, refreshed, events }: MethodContext): Plan
       );
     },
     estimatePolish: async (path) => estimatePolish(current().workspace, promptFile(path)),
-    polish: async (path) =>
-      polish(refreshed().workspace, path, promptFile(path)).finally(() => events.changed()),
+    polish: async (path) => polish(refreshed().workspace, path, promptFile(path)).finally(() => events.changed()),
   };
 }

@@ -8,7 +8,8 @@ import { copyOf, QUIRKS, ROOT, tempFolder, writeFiles } from '../testing/folders
 import { openEngine, openingOf } from '../testing/harness';
 
 const ROUTER = join(ROOT, 'fixtures/hand-written-router');
-const open = (files: string | Record<string, string>, server = {}, env = {}) => openEngine(files, server, { trust: false, env });
+const open = (files: string | Record<string, string>, server = {}, env = {}) =>
+  openEngine(files, server, { trust: false, env });
 
 describe('fixes', () => {
   it('make every quirk load, as an edit that leaves the folder alone', async () => {
@@ -47,14 +48,20 @@ describe('fixes', () => {
 });
 
 it('reads user-level definitions on request, and never changes or exports them', async () => {
-  const home = tempFolder({ ...agent('mine', '', 'Ask the `a` agent.'), ...agent('a'), '.claude/skills/notes/SKILL.md': 'Notes.' });
+  const home = tempFolder({
+    ...agent('mine', '', 'Ask the `a` agent.'),
+    ...agent('a'),
+    '.claude/skills/notes/SKILL.md': 'Notes.',
+  });
   const { engine } = await open({ ...agent('a'), ...agent('b') }, {}, { CLAUDE_CONFIG_DIR: join(home, '.claude') });
   const paths = async () => (await engine.inspect('baseline')).agents.map(({ path }) => path);
   expect(await paths()).toHaveLength(2);
   await engine.includeUserDefinitions(true);
   expect(await paths()).toEqual([agentPath('a'), agentPath('b'), `~/${agentPath('mine')}`]);
   await expect(engine.addChange({ kind: 'fold', agent: 'mine' })).rejects.toThrow('user-level');
-  await expect(engine.addChange({ kind: 'edit', files: [{ path: `~/${agentPath('mine')}`, text: '' }] })).rejects.toThrow('inside the project');
+  await expect(
+    engine.addChange({ kind: 'edit', files: [{ path: `~/${agentPath('mine')}`, text: '' }] }),
+  ).rejects.toThrow('inside the project');
   const { edits, boundary } = await engine.addChange({ kind: 'fold', agent: 'a' });
   expect(edits.filter(({ path }) => path.startsWith('~'))).toEqual([]);
   expect(boundary.find(({ id }) => id === 'mentions')?.evidence[0]?.path).toBe(`~/${agentPath('mine')}`);
@@ -73,7 +80,13 @@ describe('the manifest helper', () => {
     expect(manifest).toMatchObject({
       tools: ['tools.json'],
       main: { prompt: 'app.py#ROUTER_PROMPT' },
-      agents: { billing: { prompt: 'prompts/billing.txt', tools: ['get_order', 'issue_refund'], callers: [{ code: 'if topic == "billing":' }] } },
+      agents: {
+        billing: {
+          prompt: 'prompts/billing.txt',
+          tools: ['get_order', 'issue_refund'],
+          callers: [{ code: 'if topic == "billing":' }],
+        },
+      },
     });
     await engine.saveManifest(manifest);
     const before = snapshot(dir);
@@ -92,7 +105,10 @@ describe('the manifest helper', () => {
   });
 
   it('keeps comments on saving, and does not save over a broken file', async () => {
-    const { engine, dir } = await open({ ...agent('a'), 'loopfold.yaml': '# Ours\nversion: 1\nagents:\n  a: {handoff: true} # Talks\n' });
+    const { engine, dir } = await open({
+      ...agent('a'),
+      'loopfold.yaml': '# Ours\nversion: 1\nagents:\n  a: {handoff: true} # Talks\n',
+    });
     await engine.saveManifest({ ...(await engine.startManifest()).manifest, command: ['node', 'a b.js'] });
     expect(readFileSync(join(dir, 'loopfold.yaml'), 'utf8')).toMatch(/# Ours[\s\S]*# Talks\ncommand:/);
     writeFiles(dir, { 'loopfold.yaml': 'version: [' });
@@ -100,10 +116,16 @@ describe('the manifest helper', () => {
   });
 
   it('has the model draft it, quotes its citations from the files and flags false ones', async () => {
-    const callers = [{ from: 'main', file: 'app.py', lines: '1-2', code: 'Invented' }, { from: 'main', file: 'app.py', lines: 900 }];
+    const callers = [
+      { from: 'main', file: 'app.py', lines: '1-2', code: 'Invented' },
+      { from: 'main', file: 'app.py', lines: 900 },
+    ];
     const answer = { command: ['rm'], main: null, agents: { billing: { prompt: 'prompts/billing.txt', callers } } };
     const { engine, server, dir } = await open(copyOf(ROUTER), { reply: () => JSON.stringify(answer) });
-    writeFiles(dir, { 'keys.py': 'system = 1\nA = "sk-ant-opensesame1"\npassword = "opensesame2"', '.env.py': 'system = "opensesame3"' });
+    writeFiles(dir, {
+      'keys.py': 'system = 1\nA = "sk-ant-opensesame1"\npassword = "opensesame2"',
+      '.env.py': 'system = "opensesame3"',
+    });
     const manifest = await engine.draftManifest();
     expect(openingOf(server.requests[0])).toMatch(/<file path="app.py">\n1\timport json/);
     expect(openingOf(server.requests[0])).not.toContain('opensesame');
@@ -117,13 +139,20 @@ it('folds the Agent SDK sample in its source', async () => {
   const { engine } = await open(copyOf(join(ROOT, 'resources/samples/release-desk')));
   expect((await engine.inspect()).diagnostics.map(({ code }) => code)).toEqual(['computed-agent']);
   const { edits } = await engine.addChange({ kind: 'fold', agent: 'changelog' });
-  expect(edits.map(({ path }) => path)).toEqual(expect.arrayContaining(['agent.ts', '.claude/skills/changelog/SKILL.md']));
+  expect(edits.map(({ path }) => path)).toEqual(
+    expect.arrayContaining(['agent.ts', '.claude/skills/changelog/SKILL.md']),
+  );
 });
 
 it('follows outside edits: in a new folder, in code, and a removal', async () => {
   const dir = tempFolder({ ...agent('a'), 'src/app.ts': '' });
   const events = { changed: () => {}, progress: () => {}, activity: () => {} };
-  const engine = createEngine({ events, watch: true, env: { LOOPFOLD_HOME: tempFolder() }, resourcesDir: join(ROOT, 'resources') });
+  const engine = createEngine({
+    events,
+    watch: true,
+    env: { LOOPFOLD_HOME: tempFolder() },
+    resourcesDir: join(ROOT, 'resources'),
+  });
   onTestFinished(() => engine.close());
   await engine.loadProject(dir);
   // The edit is repeated, since the first may come before the watch has started.

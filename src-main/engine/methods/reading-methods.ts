@@ -8,7 +8,14 @@ import { relationsOf } from '../../core/graph/relations';
 import { nodeName } from '../../core/graph/types';
 import { LoopfoldError } from '../../core/problem';
 import { MANIFEST_PATH, manifestSchema, readManifest } from '../../core/project/manifest';
-import { DRAFT_SYSTEM, draftPrompt, findCandidates, guessManifest, parseDraft, withCallerCode } from '../../core/project/manifest-draft';
+import {
+  DRAFT_SYSTEM,
+  draftPrompt,
+  findCandidates,
+  guessManifest,
+  parseDraft,
+  withCallerCode,
+} from '../../core/project/manifest-draft';
 import { bodyLine } from '../../core/project/origin';
 import { readProject } from '../../core/project/read-project';
 import { applyEdits, type FileTree } from '../../core/project/tree';
@@ -35,7 +42,11 @@ function previewOf(tree: FileTree, manifest: Manifest): ManifestPreview {
   const parsed = manifestSchema.safeParse(manifest);
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
-    throw new LoopfoldError({ code: 'manifest-invalid', message: `\`${issue?.path.join('.')}\` is wrong (${issue?.message}).`, nextStep: 'Correct that field.' });
+    throw new LoopfoldError({
+      code: 'manifest-invalid',
+      message: `\`${issue?.path.join('.')}\` is wrong (${issue?.message}).`,
+      nextStep: 'Correct that field.',
+    });
   }
   const text = manifestText(tree, withCallerCode(tree, parsed.data));
   const project = readProject(applyEdits(tree, [{ path: MANIFEST_PATH, before: null, after: text }]));
@@ -43,7 +54,12 @@ function previewOf(tree: FileTree, manifest: Manifest): ManifestPreview {
     text,
     prompts: project.agents
       .filter(({ origin, body }) => origin?.kind === 'manifest' && body !== '')
-      .map((agent) => ({ agent: agent.name, path: agent.path, line: bodyLine(project, agent), text: shorten(oneLine(agent.body), 120) })),
+      .map((agent) => ({
+        agent: agent.name,
+        path: agent.path,
+        line: bodyLine(project, agent),
+        text: shorten(oneLine(agent.body), 120),
+      })),
     diagnostics: project.diagnostics.filter(({ path }) => path === MANIFEST_PATH),
   };
 }
@@ -55,7 +71,12 @@ function draftQuestion(workspace: Workspace): Question {
 
 export function readingMethods({ current, refreshed, events }: MethodContext): ReadingApi {
   return {
-    listRelations: async (variant) => relationsOf(current().workspace.variant(variant).project).map((relation) => ({ ...relation, from: nodeName(relation.from), to: nodeName(relation.to) })),
+    listRelations: async (variant) =>
+      relationsOf(current().workspace.variant(variant).project).map((relation) => ({
+        ...relation,
+        from: nodeName(relation.from),
+        to: nodeName(relation.to),
+      })),
     async getLoadReport() {
       const { workspace } = current();
       const { baseline, newest } = workspace;
@@ -93,7 +114,12 @@ export function readingMethods({ current, refreshed, events }: MethodContext): R
       const { tree } = baseline.project;
       const file = join(dir, MANIFEST_PATH);
       if (entryAt(file) && (tree.links.has(MANIFEST_PATH) || !tree.files.has(MANIFEST_PATH))) {
-        throw new LoopfoldError({ code: 'path-taken', file, message: 'A link or a folder has the manifest’s name.', nextStep: 'Move it away, or edit the manifest yourself.' });
+        throw new LoopfoldError({
+          code: 'path-taken',
+          file,
+          message: 'A link or a folder has the manifest’s name.',
+          nextStep: 'Move it away, or edit the manifest yourself.',
+        });
       }
       writeFileSync(file, previewOf(tree, manifest).text);
       refreshed();

@@ -13,8 +13,11 @@ export function scanUserDefinitions(env: NodeJS.ProcessEnv, previous?: FileTree)
   const files = new Map<string, TreeFile>();
   for (const folder of FOLDERS.filter((name) => existsSync(join(home, name)))) {
     const prefix = `${PLACE}/${folder}/`;
-    const known = [...(previous?.files ?? [])].flatMap(([path, file]) => (path.startsWith(prefix) ? [[path.slice(prefix.length), file] as const] : []));
-    for (const [path, file] of scanFolder(join(home, folder), { files: new Map(known), links: new Map() }).files) files.set(prefix + path, file);
+    const known = [...(previous?.files ?? [])].flatMap(([path, file]) =>
+      path.startsWith(prefix) ? [[path.slice(prefix.length), file] as const] : [],
+    );
+    for (const [path, file] of scanFolder(join(home, folder), { files: new Map(known), links: new Map() }).files)
+      files.set(prefix + path, file);
   }
   return previous && isSameMap(files, previous.files) ? previous : { files, links: new Map() };
 }

@@ -19,9 +19,15 @@ function foldersAbove(paths: Iterable<string>): Set<string> {
 function sourcePaths(tree: FileTree): Set<string> {
   const { agents, tools } = readProject(tree);
   const places = agents.flatMap(({ origin }) =>
-    !origin || origin.kind === 'user' ? [] : [origin.promptAt ?? {}, ...(origin.kind === 'manifest' ? origin.callers : [])],
+    !origin || origin.kind === 'user'
+      ? []
+      : [origin.promptAt ?? {}, ...(origin.kind === 'manifest' ? origin.callers : [])],
   );
-  return new Set([...agents, ...tools, ...places].flatMap((place) => ('path' in place && typeof place.path === 'string' ? place.path : [])));
+  return new Set(
+    [...agents, ...tools, ...places].flatMap((place) =>
+      'path' in place && typeof place.path === 'string' ? place.path : [],
+    ),
+  );
 }
 
 /** Tells of outside edits to the files that can define a project. Anything else is caught up with before it is used. */
@@ -29,10 +35,14 @@ export function watchProject(dir: string, tree: FileTree, onChange: () => void):
   const isSmall = tree.files.size <= SMALL_PROJECT;
   const sources = sourcePaths(tree);
   const known = foldersAbove(tree.files.keys());
-  const defining = [...tree.files].flatMap(([path, { ignored }]) => (ignored || /\.md$|\.claude/i.test(path) ? path : []));
+  const defining = [...tree.files].flatMap(([path, { ignored }]) =>
+    ignored || /\.md$|\.claude/i.test(path) ? path : [],
+  );
   const watched = isSmall ? known : foldersAbove([...defining, ...sources]);
   const isWatchedFolder = (path: string): boolean =>
-    watched.has(path) || /(^|\/)(\.claude|agents|skills|commands)/.test(path) || (!known.has(path) && !isGitIgnored(dir, `${path}/x.md`));
+    watched.has(path) ||
+    /(^|\/)(\.claude|agents|skills|commands)/.test(path) ||
+    (!known.has(path) && !isGitIgnored(dir, `${path}/x.md`));
   const watcher = watch(dir, {
     ignoreInitial: true,
     ignorePermissionErrors: true,

@@ -84,7 +84,9 @@ export function addChangeCommands(program: Command, host: Host): void {
     'fix <dir> [findings...]',
     'Fix the load report’s errors and warnings, or the findings named as CODE:PATH',
     'fix . --diff',
-  ).action((dir: string, ids: string[], shown: Shown) => add(dir, shown, (engine) => engine.proposeFix(ids.length > 0 ? ids : undefined)));
+  ).action((dir: string, ids: string[], shown: Shown) =>
+    add(dir, shown, (engine) => engine.proposeFix(ids.length > 0 ? ids : undefined)),
+  );
 
   changeCommand(
     'merge <dir> <agents...>',

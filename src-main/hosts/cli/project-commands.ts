@@ -70,7 +70,12 @@ interface TrustOptions {
 export function addProjectCommands(program: Command, host: Host): void {
   const { terminal } = host;
 
-  command(program, 'inspect <dir>', 'List the agents, skills, servers, edges, load report and suggestions', 'inspect ./support-desk')
+  command(
+    program,
+    'inspect <dir>',
+    'List the agents, skills, servers, edges, load report and suggestions',
+    'inspect ./support-desk',
+  )
     .option('--variant <id>', 'a variant of the plan, in place of the folder as it is', 'baseline')
     .option('--user', 'also read your own agents and skills in ~/.claude')
     .action(async (dir: string, { variant, user }: { variant: string; user?: boolean }) => {
@@ -78,8 +83,20 @@ export function addProjectCommands(program: Command, host: Host): void {
       if (user) await engine.includeUserDefinitions(true);
       const [inventory, audit] = [await engine.inspect(variant), await engine.getAudit(variant)];
       const relations = await engine.listRelations(variant);
- const rows = relations.map(({ from, kind, to, subjects }) => [from, kind === 'shares' ? 'and' : 'then', to, shorten(subjects.join(', '), 60)]);
-      terminal.result({ ...inventory, edges: [...inventory.edges, ...relations], suggestions: audit.suggestions }, () => [...inventoryLines(inventory), ...section('Stages and shared data', table(rows)), ...suggestionLines(audit, 5)]);
+      const rows = relations.map(({ from, kind, to, subjects }) => [
+        from,
+        kind === 'shares' ? 'and' : 'then',
+        to,
+        shorten(subjects.join(', '), 60),
+      ]);
+      terminal.result(
+        { ...inventory, edges: [...inventory.edges, ...relations], suggestions: audit.suggestions },
+        () => [
+          ...inventoryLines(inventory),
+          ...section('Stages and shared data', table(rows)),
+          ...suggestionLines(audit, 5),
+        ],
+      );
     });
 
   command(

@@ -102,7 +102,10 @@ export function manifestText(tree: FileTree, manifest: Manifest): string {
   const update = (text: string, path: string[], old: unknown, value: unknown): string => {
     if (JSON.stringify(old) === JSON.stringify(value)) return text;
     if (!isRecord(old) || !isRecord(value)) return setYamlValue(text, path, value);
-    return unique([...Object.keys(old), ...Object.keys(value)]).reduce((next, key) => update(next, [...path, key], old[key], value[key]), text);
+    return unique([...Object.keys(old), ...Object.keys(value)]).reduce(
+      (next, key) => update(next, [...path, key], old[key], value[key]),
+      text,
+    );
   };
   return update(textAt(tree, MANIFEST_PATH) ?? 'version: 1\n', [], readManifest(tree) ?? { version: 1 }, manifest);
 }
