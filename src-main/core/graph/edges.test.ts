@@ -51,7 +51,7 @@ it('orders the stages of an arrow chain', () => {
 });
 
 it('ties agents that share a tool or a file, unless most of a large team does', () => {
-  const crowd = [...'cdefghi'].map((name) => agent(name, 'tools: mcp__wiki__search'));
+  const crowd = 'c d e f g h i'.split(' ').map((name) => agent(name, 'tools: mcp__wiki__search'));
   const project = projectOf(
     agent('a', 'tools: Read, mcp__crm__find', 'Write `out/plan.md`.'),
     agent('b', 'tools: Read, mcp__crm__find', 'First:\nread ./out/plan.md.'),
