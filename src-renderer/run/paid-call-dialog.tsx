@@ -12,15 +12,23 @@ interface PaidCallProps {
   estimate: Query<CallEstimate>;
   /** Makes the call, and shows what comes next. */
   onYes: () => Promise<void>;
+  onClose?: () => void;
 }
 
 /** The estimate and the yes, for a model call outside an eval. */
-export function PaidCallDialog({ title, description, estimate: { data, problem }, onYes }: PaidCallProps): ReactNode {
+export function PaidCallDialog({
+  title,
+  description,
+  estimate: { data, problem },
+  onYes,
+  onClose,
+}: PaidCallProps): ReactNode {
   return (
     <Dialog
       title={title}
       description={description}
       submit={{ label: t('Ask the model'), disabled: !data, action: onYes, staysOpen: true }}
+      onClose={onClose}
     >
       <ProblemNote problem={problem} />
       {data && (

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Variant } from '../../core/changes/plan';
 import type { SideRuns } from '../../core/evals/figures';
@@ -6,11 +7,11 @@ import { LoopfoldError, messageOf } from '../../core/problem';
 import type { TraceEvent } from '../../core/trace/events';
 import { type RunSummary, summarise } from '../../core/trace/summary';
 import { CallFailed } from '../models/api-errors';
-import { withoutKey } from '../models/endpoint';
+import { sourceOf, withoutKey } from '../models/endpoint';
 import type { ModelClient } from '../models/model-client';
 import { CapReached } from '../models/spend-cap';
 import type { Runner } from '../runners/built-in';
-import type { RunKey, StoredRun } from '../store/run-store';
+import type { NewRun, RunKey, StoredRun } from '../store/run-store';
 import type { Job } from './job';
 import { judgeRun } from './judge';
 import type { Progress } from './progress';
@@ -42,6 +43,7 @@ export class Attempts {
   private readonly renewed = new Set<Task>();
   private readonly errorStreaks = new Map<string, number>();
   private errorsInARow = 0;
+  private batch: { runs: NewRun[]; ids: Promise<number[]> } | undefined;
 
   constructor(job: Job, client: ModelClient, progress: Progress, controller: AbortController) {
     this.job = job;
@@ -117,7 +119,7 @@ export class Attempts {
 
   private judge(task: Task, id: number, summary: RunSummary): Promise<void> {
     const { board, before, after } = this.job;
-    return judgeRun(board, this.client, board.sourceOf(before ?? after).model, task, { id, summary });
+    return judgeRun(board, this.client, board.modelOf(before ?? after), task, { id, summary });
   }
 
   private async attempt({ variant, runner }: Side, task: Task, key: RunKey): Promise<void> {
@@ -133,16 +135,30 @@ export class Attempts {
     const json = JSON.stringify(played);
     const events = withoutKey(json, board.endpoint);
     const summary = summarise(events === json ? played : (JSON.parse(events) as TraceEvent[]));
-    const origin = { taskId: task.id, variant: variant.id, source: board.sourceOf(variant) };
-    const id = board.workspace.store.addRun(
+    const calls = board.runner === 'command' ? played.filter((event) => event.kind === 'model') : [];
+    const { model = board.modelOf(variant) } = calls.find(({ parent }) => parent === null) ?? calls[0] ?? {};
+    const origin = { taskId: task.id, variant: variant.id, source: sourceOf(board.endpoint, model, board.runner) };
+    const id = await this.store([
       key,
       { at, origin, summary, events },
       this.renewed.has(task) ? this.lastReused : undefined,
-    );
+    ]);
     this.progress.done++;
     await this.judge(task, id, summary);
     this.errorsInARow = 0;
     this.errorStreaks.delete(key.setup + key.task);
+  }
+
+  /** Runs that end together share one commit. Each keeps its place until that is made. */
+  private async store(run: NewRun): Promise<number> {
+    const runs: NewRun[] = [];
+    const commit = (): number[] => {
+      this.batch = undefined;
+      return this.job.board.workspace.store.addRuns(runs);
+    };
+    const batch = (this.batch ??= { runs, ids: nextTurn().then(commit) });
+    const index = batch.runs.push(run) - 1;
+    return (await batch.ids)[index] as number;
   }
 
   /** Sorts a failure into one that ends this run, and one that ends them all. */

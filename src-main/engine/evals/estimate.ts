@@ -11,9 +11,12 @@ import { callableAgents, mainHolder } from '../../core/project/access';
 import { estimateTokens } from '../../core/text';
 import { NO_USAGE } from '../models/spend-cap';
 import { trustOf } from '../tools/trust';
-import { type Job, repeatsOf, unpricedModels, variantsOf } from './job';
+import { type Job, repeatsOf, trustScopeOf, unpricedModels, variantsOf } from './job';
 import type { Scoreboard } from './scoreboard';
 
+/** Claude Code's own prompt and tool definitions, most of which come from the cache. */
+const CLAUDE_CODE_TOKENS = 4000;
+const PLAYED_TURNS = 2;
 /** A typical turn, for when no run has shown a real one. */
 const TYPICAL = { mainCalls: 2, subagentCalls: 3, messageTokens: 900, outputTokens: 250, judgeTokens: 900 };
 
@@ -31,7 +34,8 @@ export function turnCost(board: Scoreboard, variant: Variant): number | null {
       on,
       {
         ...NO_USAGE,
-        input: calls * (promptTokens + TYPICAL.messageTokens),
+        input:
+          calls * (promptTokens + TYPICAL.messageTokens + (board.runner === 'claude-code' ? CLAUDE_CODE_TOKENS : 0)),
         output: calls * TYPICAL.outputTokens,
       },
       board.prices,
@@ -41,7 +45,7 @@ export function turnCost(board: Scoreboard, variant: Variant): number | null {
     agents.map((agent) => callsCost(TYPICAL.subagentCalls, modelOf(agent, model), estimateTokens(agent.body))),
   );
   return sumKnown([
-    callsCost(TYPICAL.mainCalls, model, size.system + size.tools + size.skills),
+    callsCost(TYPICAL.mainCalls + (board.settings.verifier ? 1 : 0), model, size.system + size.tools + size.skills),
     nested && nested / agents.length,
   ]);
 }
@@ -83,8 +87,9 @@ export function estimateJob(job: Job): RunEstimate {
     },
     board.prices,
   );
-  const costPerRun = ({ turns, checks }: Task, index: number): number =>
-    (seen[index] ?? usual ?? (perTurn ?? 0) * turns.length) + (checks.judge?.length ?? 0) * (judging ?? 0);
+  const costPerRun = ({ turns, checks, user }: Task, index: number): number =>
+    (seen[index] ?? usual ?? (perTurn ?? 0) * (turns.length + (user ? PLAYED_TURNS : 0))) +
+    ((checks.judge?.length ?? 0) + (user ? PLAYED_TURNS + 1 : 0)) * (judging ?? 0);
   return {
     variant: after.id,
     against: before?.id ?? null,
@@ -100,6 +105,6 @@ export function estimateJob(job: Job): RunEstimate {
     maxCostUsd: job.maxCostUsd,
     maxTokens: options.maxTokens ?? null,
     weakenedTasks: job.weakenedTasks,
-    untrusted: trustOf(board.workspace, variants, { tasks: board.tasks }).filter(({ trusted }) => !trusted),
+    untrusted: trustOf(board.workspace, variants, trustScopeOf(job)).filter(({ trusted }) => !trusted),
   };
 }

@@ -5,8 +5,11 @@ import type { Task } from '../../core/evals/task';
 import { modelOf, priceOf } from '../../core/loop/pricing';
 import { LoopfoldError } from '../../core/problem';
 import { callableAgents } from '../../core/project/access';
-import { BUILT_IN_RUNNER, NO_KEY, requireKey } from '../models/endpoint';
+import { textField } from '../../core/project/frontmatter';
+import { NO_KEY, requireKey } from '../models/endpoint';
+import { commandsOfRunner, obstacleTo } from '../runners/runner';
 import type { ServerPool } from '../tools/server-pool';
+import type { TrustScope } from '../tools/trust';
 import { chainFromRef } from '../workspace/git-ref';
 import { TASKS_PATH } from '../workspace/task-files';
 import type { Workspace } from '../workspace/workspace';
@@ -41,10 +44,23 @@ export function variantsOf({ before, after }: Job): Variant[] {
   return before ? [before, after] : [after];
 }
 
+export function trustScopeOf(job: Job): TrustScope {
+  const { tasks, runner, workspace } = job.board;
+  return { tasks, commands: commandsOfRunner(runner, workspace, variantsOf(job)) };
+}
+
 export function unpricedModels(job: Job): string[] {
   const models = variantsOf(job).flatMap((variant) => {
-    const main = job.board.sourceOf(variant).model;
-    return [main, ...[...callableAgents(variant.project).values()].map((agent) => modelOf(agent, main))];
+    const { project } = variant;
+    const { tasks, settings } = job.board;
+    const main = job.board.modelOf(variant);
+    const named = [
+      ...[...callableAgents(project).values()].map(({ model }) => model),
+      ...project.skills.map(({ fields }) => textField(fields.model)),
+      ...tasks.map(({ user }) => user?.model),
+      settings.verifier?.model,
+    ];
+    return [main, ...unique(named).map((model) => modelOf({ model: model ?? null }, main))];
   });
   return unique(models).filter((model) => !priceOf(model, job.board.prices));
 }
@@ -83,8 +99,6 @@ export function planJob(workspace: Workspace, options: RunOptions, pool: ServerP
       message: `${variant.title} no longer fits the project. ${variant.problem.message}`,
       nextStep: `Remove ${variant.id} from the plan, or restore what it needs.`,
     });
-  if ((options.runner ?? BUILT_IN_RUNNER) !== BUILT_IN_RUNNER)
-    refuse('unknown-runner', `There is no runner "${options.runner}".`, `Use ${BUILT_IN_RUNNER}.`);
   const board = new Scoreboard(workspace, workspace.taskFiles.suite(variant.project, options.tasksFile), options);
   if (!board.endpoint.demo) requireKey(board.endpoint);
   if (board.tasks.length === 0) {
@@ -104,13 +118,19 @@ export function planJob(workspace: Workspace, options: RunOptions, pool: ServerP
     );
   const settings = workspace.user.view();
   const sides = options.mode === 'check' ? sidesOf(board, variant, options, pool) : { before: null, after: variant };
+  for (const side of [sides.after, sides.before ?? sides.after]) {
+    const obstacle = obstacleTo(board.runner, workspace, side);
+    if (obstacle) throw new LoopfoldError(obstacle);
+  }
   return {
-    options,
+    // Evidence follows the runner that was used, whichever is chosen later.
+    options: { ...options, runner: board.runner },
     board,
     ...sides,
     weakenedTasks: sides.before ? weakenedSince(board, sides.before, options, pool.scratch.bind(pool)) : [],
     // Nobody pays for the scripted model, and nothing limits its rate.
-    concurrency: options.concurrency ?? (board.endpoint.demo ? 24 : settings.concurrency),
+    concurrency:
+      options.concurrency ?? (board.endpoint.demo && board.runner === 'built-in' ? 24 : settings.concurrency),
     maxCostUsd: options.maxCostUsd ?? (board.endpoint.demo ? Number.MAX_SAFE_INTEGER : settings.maxCostUsd),
   };
 }

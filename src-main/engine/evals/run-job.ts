@@ -1,11 +1,10 @@
 import { setMaxListeners } from 'node:events';
-import type { ApiEvents, RunOutcome } from '../../api/contract';
+import type { ApiEvents, RunnerName, RunOutcome } from '../../api/contract';
 import { sum } from '../../core/collections';
 import { type Finding, judgeComparison } from '../../core/evals/comparison';
 import type { SideRuns } from '../../core/evals/figures';
 import type { Task } from '../../core/evals/task';
 import { LoopfoldError } from '../../core/problem';
-import { listNames } from '../../core/text';
 import { ModelClient } from '../models/model-client';
 import { SpendCap } from '../models/spend-cap';
 import { startBuiltInRunner } from '../runners/built-in';
@@ -14,7 +13,7 @@ import type { ServerPool } from '../tools/server-pool';
 import { requireTrust } from '../tools/trust';
 import { describeEvaluation } from '../views/evaluation';
 import { Attempts, type Side } from './attempts';
-import { type Job, repeatsOf, unpricedModels, variantsOf } from './job';
+import { type Job, repeatsOf, trustScopeOf, unpricedModels, variantsOf } from './job';
 import { Progress } from './progress';
 import { changesDigest } from './scoreboard';
 import { SAME_SETUP } from './standings';
@@ -87,15 +86,12 @@ async function check(
   }
 }
 
-function requireCap(job: Job): void {
-  const unpriced = unpricedModels(job);
-  if (unpriced.length === 0 || job.options.maxTokens !== undefined || job.board.endpoint.demo) return;
-  throw new LoopfoldError({
-    code: 'no-price',
-    message: `No price is known for ${listNames(unpriced)}, so a cap in dollars cannot hold.`,
-    nextStep: 'Set a cap in tokens with --max-tokens, or give the model a price in Settings or with `loopfold price`.',
-  });
-}
+/** The other runners are loaded only by those who use them. */
+const RUNNER_STARTERS: Record<RunnerName, () => Promise<typeof startBuiltInRunner>> = {
+  'built-in': async () => startBuiltInRunner,
+  'claude-code': async () => (await import('../runners/claude-code/runner')).startClaudeCodeRunner,
+  command: async () => (await import('../runners/command/runner')).startCommandRunner,
+};
 
 /** Runs an eval or a check to its end. Aborting `controller` without an error cancels it and keeps what finished. */
 export async function runJob(
@@ -106,19 +102,19 @@ export async function runJob(
 ): Promise<RunOutcome> {
   const { board, options, after } = job;
   const { store } = board.workspace;
-  requireCap(job);
-  requireTrust(board.workspace, variantsOf(job), { tasks: board.tasks });
+  requireTrust(board.workspace, variantsOf(job), trustScopeOf(job));
   setMaxListeners(0, controller.signal);
   const cap = new SpendCap(job.maxCostUsd, options.maxTokens ?? Infinity, board.prices);
+  if (!board.endpoint.demo) cap.requirePrices(unpricedModels(job));
+  const startRunner = await RUNNER_STARTERS[board.runner]();
   const client = new ModelClient(board.endpoint, cap, controller.signal);
   const progress = new Progress(events, { variant: after.id, mode: options.mode }, () =>
     board.endpoint.demo ? 0 : cap.spentUsd,
   );
-  const source = board.sourceOf(after);
   try {
     const sides: Side[] = [];
     for (const variant of variantsOf(job)) {
-      const runner = await startBuiltInRunner(board, variant, pool, client);
+      const runner = await startRunner(board, variant, pool, client);
       sides.push({ variant, runner, setup: board.setupKey(variant) });
     }
     const [first, second] = sides as [Side, Side?];
@@ -126,7 +122,13 @@ export async function runJob(
     const previous = store
       .sessions()
       .find((session) => session.sides.map(({ setup }) => setup).join() === keys.map(({ setup }) => setup).join());
-    const record: SessionRecord = { at: new Date().toISOString(), source, spentUsd: 0, options, sides: keys };
+    const record: SessionRecord = {
+      at: new Date().toISOString(),
+      source: board.sourceOf(after),
+      spentUsd: 0,
+      options,
+      sides: keys,
+    };
     const recordId = store.saveSession(record);
     for (const { setup } of sides) store.clearErrors(setup);
 
@@ -139,10 +141,11 @@ export async function runJob(
       result = second ? await check(work, first, second, previous?.confirmed ?? []) : await evaluate(work, first);
     } finally {
       record.stopped = controller.signal.aborted ? 'cancelled' : attempts.stopped;
+      record.source = board.sourceOf(after);
       store.saveSession({ ...record, spentUsd: cap.spentUsd }, recordId);
     }
     if (controller.signal.reason instanceof LoopfoldError) throw controller.signal.reason;
-    const { stopped } = record;
+    const { stopped, source } = record;
     const standing = {
       ...result,
       finding: result.finding && gateOnTasks(result.finding, job.weakenedTasks, options),
@@ -159,7 +162,7 @@ export async function runJob(
       spentUsd: cap.spentUsd,
       stopped,
       spentTokens: cap.chargedTokens,
-      notices: cap.notices,
+      notices: [...cap.notices, ...pool.warnings],
       weakenedTasks: job.weakenedTasks,
       evaluation: describeEvaluation(board, standing),
     };

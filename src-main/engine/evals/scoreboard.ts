@@ -1,4 +1,4 @@
-import type { FigureSource, RunOptions, TaskEntry } from '../../api/contract';
+import type { FigureSource, RunnerName, RunOptions, TaskEntry } from '../../api/contract';
 import { chainOf, type Variant } from '../../core/changes/plan';
 import { groupBy, unique } from '../../core/collections';
 import type { ScoredRun, SideRuns } from '../../core/evals/figures';
@@ -9,7 +9,8 @@ import { memoize } from '../../core/memoize';
 import type { McpServer } from '../../core/project/types';
 import type { RunSummary } from '../../core/trace/summary';
 import { digest } from '../digest';
-import { BUILT_IN_RUNNER, type Endpoint, endpointOf, sourceOf } from '../models/endpoint';
+import { type Endpoint, endpointOf, sourceOf } from '../models/endpoint';
+import { runnerInputs, runnerNamed } from '../runners/runner';
 import type { TrustMarks } from '../settings/project-record';
 import type { StoredRun } from '../store/run-store';
 import { LOOP_REVISION } from '../../core/loop/host';
@@ -35,6 +36,7 @@ export class Scoreboard {
   readonly endpoint: Endpoint;
   readonly settings: ProjectSettings;
   readonly prices: Prices;
+  readonly runner: RunnerName;
   private readonly chosenModel: string | null;
   private readonly taskKeys: Map<string, string>;
   private readonly trusted: Record<string, TrustMarks>;
@@ -43,20 +45,37 @@ export class Scoreboard {
   );
   private readonly definitionsKey = memoize((variant: Variant) => definitionsDigest(variant.project, this.taskFiles));
 
-  constructor(workspace: Workspace, suite: readonly TaskEntry[], { model }: Pick<RunOptions, 'model'> = {}) {
+  private readonly runnerKey = memoize((variant: Variant) =>
+    runnerInputs(this.runner, this.workspace, variant, this.taskFiles),
+  );
+
+  constructor(
+    workspace: Workspace,
+    suite: readonly TaskEntry[],
+    { model, runner }: Pick<RunOptions, 'model' | 'runner'> = {},
+  ) {
     this.workspace = workspace;
     this.tasks = suite.map(({ task }) => task);
     this.taskFiles = unique(suite.map(({ file }) => file));
     this.endpoint = endpointOf(workspace);
     this.settings = readProjectSettings(workspace.dir);
+    this.runner = runnerNamed(runner ?? workspace.user.runnerFor(workspace.dir));
     this.prices = workspace.user.prices();
     this.chosenModel = model ?? workspace.user.view().model;
     this.taskKeys = taskDigests(this.tasks);
     this.trusted = workspace.record.read().trusted;
   }
 
-  sourceOf({ project }: Variant): FigureSource {
-    return sourceOf(this.endpoint, mainModelOf(project, this.chosenModel));
+  /** The model that the main loop is given. */
+  modelOf({ project }: Variant): string {
+    return mainModelOf(project, this.chosenModel);
+  }
+
+  /** The user's own program may call another model than it is given, so its figures name the one that it did call. */
+  sourceOf(variant: Variant): FigureSource {
+    const { store } = this.workspace;
+    const run = this.runner === 'command' && store.exists ? store.runs(this.setupKey(variant))[0] : undefined;
+    return (run && store.run(run.id)?.origin.source) ?? sourceOf(this.endpoint, this.modelOf(variant), this.runner);
   }
 
   taskKey({ id }: Task): string {
@@ -82,7 +101,7 @@ export class Scoreboard {
       this.serverKey(variant, server),
       tools,
     ]);
-    const runner = [BUILT_IN_RUNNER, LOOP_REVISION, this.sourceOf(variant).model, this.endpoint.url, this.settings];
+    const runner = [this.runnerKey(variant), LOOP_REVISION, this.modelOf(variant), this.endpoint.url, this.settings];
     return digest([this.definitionsKey(variant), servers, runner, loopInputsDigest(this, variant)]);
   }
 

@@ -6,6 +6,7 @@ import { digest } from '../digest';
 import { estimateJob } from '../evals/estimate';
 import { planJob } from '../evals/job';
 import { firstMatch } from '../evals/patterns';
+import { commandsOfRunner } from '../runners/runner';
 import { ServerPool } from '../tools/server-pool';
 import { trustOf } from '../tools/trust';
 import { describeEvaluation } from '../views/evaluation';
@@ -53,7 +54,11 @@ export function runMethods({ current, refreshed, events }: MethodContext): RunMe
   }
 
   return {
-    listServers: async () => trustOf(current().workspace, current().workspace.variants),
+    async listServers() {
+      const { workspace } = current();
+      const commands = commandsOfRunner(workspace.user.runnerFor(workspace.dir), workspace, workspace.variants);
+      return trustOf(workspace, workspace.variants, { commands });
+    },
     async trustServers(servers) {
       current().workspace.record.update(({ trusted }) => {
         for (const { fingerprint, disposable, readOnlyTools, trusted: isTrusted } of servers) {

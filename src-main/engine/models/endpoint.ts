@@ -1,8 +1,7 @@
-import type { FigureSource } from '../../api/contract';
+import type { FigureSource, RunnerName } from '../../api/contract';
 import { LoopfoldError, type Problem } from '../../core/problem';
 import type { Workspace } from '../workspace/workspace';
 
-export const BUILT_IN_RUNNER = 'built-in';
 const STALL_SECONDS = 120;
 const ANTHROPIC_URL = 'https://api.anthropic.com';
 
@@ -59,8 +58,8 @@ export function requireKey({ apiKey, url }: Endpoint): void {
   }
 }
 
-export function sourceOf(endpoint: Endpoint, model: string): FigureSource {
-  return { model, runner: BUILT_IN_RUNNER, demo: endpoint.demo };
+export function sourceOf(endpoint: Endpoint, model: string, runner: RunnerName = 'built-in'): FigureSource {
+  return { model, runner, demo: endpoint.demo };
 }
 
 export function withoutKey(text: string, { apiKey }: Pick<Endpoint, 'apiKey'>): string {

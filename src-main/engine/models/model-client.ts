@@ -82,7 +82,7 @@ export class ModelClient {
   readonly cap: SpendCap;
   readonly signal: AbortSignal;
   readonly sdk: Anthropic;
-  private readonly endpoint: Endpoint;
+  readonly endpoint: Endpoint;
   private readonly throttle = new Throttle();
   private readonly warmUps = new WeakMap<object, Promise<unknown>>();
   private models: Promise<ListedModel[]> | undefined;

@@ -1,6 +1,7 @@
 import { dollars } from '../../api/format';
 import { costOf, priceOf, type Prices, promptTokens } from '../../core/loop/pricing';
-import { plural } from '../../core/text';
+import { LoopfoldError } from '../../core/problem';
+import { listNames, plural } from '../../core/text';
 import type { Usage } from '../../core/trace/events';
 
 export class CapReached extends Error {}
@@ -88,8 +89,15 @@ export class SpendCap {
   }
 
   /** A model with no price is held back only by a cap in tokens. */
-  canHold(model: string): boolean {
-    return this.limit.tokens !== Infinity || priceOf(model, this.prices) !== undefined;
+  requirePrices(models: readonly string[]): void {
+    const unpriced = models.filter((model) => !priceOf(model, this.prices));
+    if (unpriced.length === 0 || this.limit.tokens !== Infinity) return;
+    throw new LoopfoldError({
+      code: 'no-price',
+      message: `No price is known for ${listNames(unpriced)}, so a cap in dollars cannot hold.`,
+      nextStep:
+        'Set a cap in tokens with --max-tokens, or give the model a price in Settings or with `loopfold price`.',
+    });
   }
 
   /** A token is at least a byte, so `promptBytes` bounds the prompt. Waits while calls in flight hold the room. */

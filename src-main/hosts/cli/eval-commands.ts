@@ -5,12 +5,13 @@ import { dollars, percent, sourceLabel } from '../../api/format';
 import { sum } from '../../core/collections';
 import type { ResultsComparison, ResultsSummary } from '../../core/evals/compare-results';
 import { listWords, plural } from '../../core/text';
-import { command, type Consent, type Host } from './host';
-import { dollarAmount, wholeNumber } from './options';
+import { command, type Host } from './host';
+import { wholeNumber, withRunOptions } from './options';
 import { evaluationLines } from './printing';
+import { obtainRunTrust, type RunConsent } from './run-trust';
 import { EXIT, type Line, table, verdictPart } from './terminal';
 
-type Flags = Consent & Omit<RunOptions, 'mode' | 'tasksFile' | 'maxCostUsd'> & { tasks?: string; maxCost?: number };
+type Flags = RunConsent & Omit<RunOptions, 'mode' | 'tasksFile' | 'maxCostUsd'> & { tasks?: string; maxCost?: number };
 
 const STOP_NOTES = {
   cap: 'The cap was reached. Finished runs are kept: run again, or raise --max-cost or --max-tokens, to go on.',
@@ -29,12 +30,12 @@ async function run(
   host: Host,
   dir: string,
   mode: RunOptions['mode'],
-  { yes, trust, tasks, maxCost, ...flags }: Flags,
+  { yes, trust, testSetup, tasks, maxCost, ...flags }: Flags,
 ): Promise<RunOutcome> {
   const engine = await host.open(dir);
   const options = { ...flags, mode, tasksFile: tasks && resolve(tasks), maxCostUsd: maxCost };
   const estimate = await engine.estimateRun(options);
-  await host.obtainTrust(estimate.untrusted, { trust });
+  await obtainRunTrust(host, estimate.untrusted, { trust, testSetup });
   host.terminal.tell(estimateLine(estimate));
   if (!estimate.source.demo) await host.confirm(yes, 'Run them?', '--yes', 'not-confirmed');
   const cancel = (): void => void engine.cancelRun();
@@ -125,14 +126,8 @@ function comparisonLines({
 export function addEvalCommands(program: Command, host: Host): void {
   const { terminal } = host;
   const runCommand = (usage: string, summary: string, example: string): Command =>
-    command(program, usage, summary, example)
-      .option('--tasks <file>', 'tasks in Loopfold’s format, the kit’s, evals.json or CSV')
+    withRunOptions(command(program, usage, summary, example))
       .option('--variant <id>', 'the variant to run (default: the newest)')
-      .option('--model <model>', 'the main loop’s model (default: the project’s)')
-      .option('--runner <runner>', 'what plays the runs (default: built-in)')
-      .option('--concurrency <runs>', 'the most runs in flight (default: 8)', wholeNumber(256))
-      .option('--max-cost <dollars>', 'the hard cap on spend (default: 5)', dollarAmount)
-      .option('--max-tokens <tokens>', 'a hard cap on tokens, needed for a model with no price', wholeNumber(1e12))
       .option('--fresh', 'reuse no stored run');
 
   runCommand('eval <dir>', 'Run the tasks on the newest variant', 'eval . --repeats 5 --yes --trust')

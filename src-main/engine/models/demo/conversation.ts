@@ -35,6 +35,8 @@ export interface Conversation {
 
 type Content = string | readonly { type: string }[] | undefined;
 
+const REMINDER = /<system-reminder>[\s\S]*?<\/system-reminder>/g;
+
 function textOf(content: Content): string {
   if (typeof content === 'string') return content;
   return (content ?? []).flatMap((block) => ('text' in block ? [String(block.text)] : [])).join('\n');
@@ -52,6 +54,17 @@ function isTurn(message: Anthropic.MessageParam): boolean {
   return message.role === 'user' && !blocksOf(message).some((block) => block.type === 'tool_result');
 }
 
+/** Claude Code sets a subagent's report, indented, between notes of its own. */
+function reportIn(result: string): string {
+  const lines = result.split('\n');
+  const start = lines.findIndex((line) => line.startsWith('[Subagent hand-back]'));
+  if (start < 0) return result;
+  return lines
+    .slice(start + 1)
+    .flatMap((line) => (line.startsWith('  ') ? [line.slice(2)] : []))
+    .join('\n');
+}
+
 function exchangesIn(messages: Anthropic.MessageParam[]): Exchange[] {
   const blocks = messages.flatMap(blocksOf);
   const results = blocks.filter((block) => block.type === 'tool_result');
@@ -60,13 +73,28 @@ function exchangesIn(messages: Anthropic.MessageParam[]): Exchange[] {
     .map(({ id, name, input }) => {
       const result = results.find((candidate) => candidate.tool_use_id === id);
       const failed = result?.is_error ?? false;
-      return { tool: bareName(name), input: input as Call['input'], result: textOf(result?.content), failed };
+      return { tool: bareName(name), input: input as Call['input'], result: reportIn(textOf(result?.content)), failed };
     });
 }
 
-function listedBy(tools: Anthropic.Tool[], toolName: string): Listed[] {
-  const listing = tools.find((tool) => tool.name === toolName)?.description ?? '';
+/** The built-in loop lists subagents and skills in a tool's description, and Claude Code in a message of its own. */
+function listedBy(tools: Anthropic.Tool[], toolName: string, messages: Anthropic.MessageParam[]): Listed[] {
+  const tool = tools.find(({ name }) => name === toolName);
+  const told = messages.map(({ content }) => textOf(content)).join('\n\n');
+  const listing = tool
+    ? (new RegExp(
+        `for (?:use with )?the ${toolName} tool:\\n+([^]*?)(?=\\n\\n(?:When you launch|The following|Today)|$)`,
+      ).exec(told)?.[1] ??
+      tool.description ??
+      '')
+    : '';
   return [...listing.matchAll(/^- (.+?): (.*)$/gm)].map(([, name = '', description = '']) => ({ name, description }));
+}
+
+/** Claude Code sends a skill's text after the tool's result, and not in it. */
+function skillText(messages: Anthropic.MessageParam[], skill: unknown): string | undefined {
+  const texts = messages.flatMap(blocksOf).map((block) => textOf([block]));
+  return texts.find((text) => text.startsWith('Base directory') && text.split('\n')[0]?.endsWith(String(skill)));
 }
 
 export function readConversation({ system, messages, tools = [] }: Anthropic.MessageCreateParams): Conversation {
@@ -77,13 +105,15 @@ export function readConversation({ system, messages, tools = [] }: Anthropic.Mes
     system: textOf(system),
     turns: messages
       .filter(isTurn)
-      .map((message) => textOf(message.content))
+      .map((message) => textOf(message.content).replace(REMINDER, '').trim())
       .reverse(),
-    lastReply: textOf(messages[newestTurn - 1]?.content),
+    lastReply: textOf(messages.slice(0, newestTurn).findLast(({ role }) => role === 'assistant')?.content),
     exchanges: exchangesIn(messages.slice(newestTurn + 1)),
     tools: new Map(offered.map(({ name }) => [bareName(name), name])),
-    agents: listedBy(offered, 'Agent'),
-    skills: listedBy(offered, 'Skill'),
-    loadedSkills: new Map(skillLoads.map(({ input, result }) => [input.skill, result])),
+    agents: listedBy(offered, 'Agent', messages),
+    skills: listedBy(offered, 'Skill', messages),
+    loadedSkills: new Map(
+      skillLoads.map(({ input, result }) => [input.skill, skillText(messages, input.skill) ?? result]),
+    ),
   };
 }

@@ -42,6 +42,10 @@ function blockEvents(block: Anthropic.ContentBlock, index: number): Anthropic.Ra
   ];
 }
 
+export function sseText(event: { type: string }): string {
+  return `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
+}
+
 /** The server-sent events that stream `message`, each ready to write. */
 export function sseEvents(message: Anthropic.Message): string[] {
   const { container, stop_details, stop_reason, stop_sequence, usage } = message;
@@ -54,7 +58,7 @@ export function sseEvents(message: Anthropic.Message): string[] {
     { type: 'message_delta', delta: { container, stop_details, stop_reason, stop_sequence }, usage },
     { type: 'message_stop' },
   ];
-  return events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+  return events.map(sseText);
 }
 
 export function jsonReply(status: number, value: unknown): WireReply {

@@ -1,0 +1,9 @@
+version: 1
+command: [npx, --no, tsx, agent.ts]
+main:
+  prompt: prompts/main.md
+  model: haiku
+agents:
+  translator:
+    description: Translates a notice into French.
+    prompt: prompts/translator.md
