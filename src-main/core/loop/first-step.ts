@@ -22,7 +22,7 @@ export async function firstStep(run: RunState, prompt: string): Promise<string> 
     kind: 'hook',
     parent: null,
     hook: 'FirstStep',
-    command: command ?? '',
+    command: command ?? `extract ${Object.keys(extract).join(', ')}`,
     outcome: 'passed',
     text: '',
   });

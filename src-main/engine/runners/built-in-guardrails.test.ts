@@ -181,9 +181,9 @@ describe('hooks and the first step', () => {
 });
 
 describe('a program’s own tools', () => {
-  it.skip('answers them from fixtures, and says where there is none', async () => {
+  it('answers them from fixtures, and says where there is none', async () => {
     const files = {
-      'loopfold.yaml': 'version: 1\ntools: tools.json',
+      'loopfold.yaml': 'version: 1\ntools: [tools.json]',
       'tools.json': JSON.stringify(
         ['get_order', 'create_refund'].map((name) => ({ name, description: name, input_schema: { type: 'object' } })),
       ),

@@ -7,11 +7,8 @@ import { text as readBody } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { fixtureMethods } from '../methods/fixture-methods';
-import { UserSettings } from '../settings/user-settings';
 import { ROOT, tempFolder, writeFiles } from '../testing/folders';
 import { call, openEngine, resultsOf, SHOP_FILES, toolsOf } from '../testing/harness';
-import { Workspace } from '../workspace/workspace';
 import { eventsOf, oneTask, play, rawServer, settingsFile, stepping } from './testing/runs';
 
 const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
@@ -259,11 +256,9 @@ describe('recorded fixtures', () => {
       stepping([...ids.map((id) => call('mcp__shop__get_order', { id })), call('mcp__shop__cancel', { id: '1' })])(
         request,
       );
-    const { firstRun, dir, env } = await openEngine({ ...SHOP_FILES, ...oneTask() }, { reply });
+    const { firstRun, dir, engine } = await openEngine({ ...SHOP_FILES, ...oneTask() }, { reply });
     await firstRun();
-    const workspace = new Workspace(dir, new UserSettings(env), join(ROOT, 'resources'));
-    const methods = fixtureMethods({ refreshed: () => ({ workspace }), events: { changed() {} } } as never);
-    expect(await methods.recordFixtures({ save: true })).toMatchObject([
+    expect(await engine.recordFixtures({ save: true })).toMatchObject([
       { fixtures: [{ args: { id: '1' }, result: 'order 1' }], missing: ['mcp__shop__cancel'] },
     ]);
     ids.push('12');

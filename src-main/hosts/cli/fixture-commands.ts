@@ -4,7 +4,6 @@ import type { RecordedFixtures, RecordOptions } from '../../api/fixture-contract
 import { sum } from '../../core/collections';
 import { LoopfoldError } from '../../core/problem';
 import { listNames, plural } from '../../core/text';
-import type { FixtureApi } from '../../api/fixture-contract';
 import { command, type Host } from './host';
 
 function notesOn({ taskId, runs, fixtures, missing, canSave }: RecordedFixtures): string[] {
@@ -28,7 +27,7 @@ export function addFixtureCommands(program: Command, host: Host): void {
     .option('--model <model>', 'read the runs of this model')
     .option('--save', 'write them into the tasks (default: print them for review)')
     .action(async (dir: string, { tasks, model, save }: RecordOptions) => {
-      const engine = (await host.open(dir)) as unknown as FixtureApi;
+      const engine = await host.open(dir);
       const recorded = await engine.recordFixtures({ tasks, model, save });
       if (recorded.every(({ runs }) => runs === 0))
         throw new LoopfoldError({
