@@ -5,19 +5,30 @@ import { _electron, type ElectronApplication } from '@playwright/test';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
+/** The password store keeps test keys out of a developer's own keyring. */
+export const CHROMIUM_FLAGS = [
+  '--password-store=basic',
+  '--lang=en-US',
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+];
+
+/** English whatever the machine speaks, and none of the developer's keys or settings. */
+export function ownEnvironment(home: string): Record<string, string> {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(ANTHROPIC_|LOOPFOLD_|ELECTRON_RUN_AS_NODE)/.test(name),
+  );
+  return { ...(Object.fromEntries(inherited) as Record<string, string>), LOOPFOLD_HOME: home, LANGUAGE: 'en_US' };
+}
+
 /** Starts the built app with its own settings, and with no key or endpoint but those given. */
 export function launchElectron(
   home: string,
   args: string[],
   env: Record<string, string> = {},
 ): Promise<ElectronApplication> {
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(ANTHROPIC_|LOOPFOLD_|ELECTRON_RUN_AS_NODE)/.test(name),
-  );
   return _electron.launch({
-    // The password store keeps test keys out of a developer's own keyring.
-    args: [ROOT, ...args, '--password-store=basic', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
-    env: { ...(Object.fromEntries(inherited) as Record<string, string>), LOOPFOLD_HOME: home, ...env },
+    args: [ROOT, ...CHROMIUM_FLAGS, ...args],
+    env: { ...ownEnvironment(home), ...env },
   });
 }
 

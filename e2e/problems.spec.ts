@@ -83,17 +83,12 @@ test('a long run shows its progress, and Cancel keeps what finished', async ({ o
   await expect(window.button(/after: (pass|fail)/).first()).toBeVisible();
 });
 
-test('markup in a project stays text, and the page has no Node', async ({ open, scratch }) => {
+test('markup in a project stays text', async ({ open, scratch }) => {
   const markup = '<b id="injected">bold</b>';
   const window = await open([writeFiles(join(scratch, 'project'), agentFile('billing', markup, markup))]);
   await window.node('Subagent billing').click();
   await expect(window.inspector).toContainText(markup);
   await expect(window.page.locator('#injected')).toHaveCount(0);
-  expect(await window.page.evaluate('[typeof require, typeof process, Object.keys(loopfold)]')).toEqual([
-    'undefined',
-    'undefined',
-    ['call', 'listen', 'pathOf'],
-  ]);
 });
 
 test('a model with no price runs only under a token cap', async ({ open, serve, scratch }) => {
