@@ -9,6 +9,7 @@ import { useWorkspace } from '../state/workspace';
 import { TasksScreen } from '../tasks/tasks-screen';
 import { TracesScreen } from '../traces/traces-screen';
 import { SuggestionsScreen } from '../suggestions/suggestions-screen';
+import { TrafficOfferNote } from '../traffic/offer-note';
 import { TrafficScreen } from '../traffic/traffic-screen';
 import { LibraryScreen } from '../library/library-screen';
 import { PlaygroundScreen } from '../playground/playground-screen';
@@ -45,6 +46,7 @@ function Workbench(): ReactNode {
       <TopBar />
       <PlanRail />
       <main>
+        {screen === 'canvas' && <TrafficOfferNote />}
         <CrashNote key={screen}>
           <Shown />
         </CrashNote>

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -20,14 +21,11 @@ async function start(options = {}) {
   onTestFinished(() => served.close());
   const url = new URL(served.url);
   const authorization = `Bearer ${url.hash.replace('#token=', '')}`;
-  const send = (path, headers = {}, body?) =>
-    new Promise((resolve, reject) => {
-      request({ host: url.hostname, port: url.port, path, headers, method: body ? 'POST' : 'GET' }, async (response) =>
-        resolve({ status: response.statusCode, headers: response.headers, body: await text(response) }),
-      )
-        .on('error', reject)
-        .end(body);
-    });
+  const send = async (path, headers = {}, body?) => {
+    const sent = request({ host: url.hostname, port: url.port, path, headers, method: body ? 'POST' : 'GET' });
+    const [response] = await once(sent.end(body), 'response');
+    return { status: response.statusCode, headers: response.headers, body: await text(response) };
+  };
   const callWith = (headers, method = 'getProject', ...args) =>
     send('/call', headers, JSON.stringify({ method, args: args.map((value) => ({ value })) }));
   const call = async (method, ...args) => JSON.parse((await callWith({ authorization }, method, ...args)).body);
