@@ -1,6 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
-import { parse } from 'node:path';
+import { parse, resolve } from 'node:path';
 import type { Plugin } from 'vite';
 import { dependencies, peerDependencies } from './package.json';
 
@@ -19,6 +19,8 @@ const workerLicences: Plugin = {
 export default defineConfig({
   main: {
     plugins: [workerLicences],
+    // This is yaml's ES module build. Its CommonJS one is slower to load, and reads process.env for every token.
+    resolve: { alias: [{ find: /^yaml$/, replacement: resolve('node_modules/yaml/browser/index.js') }] },
     build: {
       // The command line shares this build, and runs on the oldest supported Node.
       target: 'node20.19',
@@ -29,8 +31,13 @@ export default defineConfig({
       rollupOptions: {
         input: { desktop: 'src-main/hosts/desktop/main.ts', cli: 'src-main/hosts/cli/start.ts' },
         external: Object.keys({ ...dependencies, ...peerDependencies }),
-        // In one flat folder, every module is the same distance from the package's root.
-        output: { chunkFileNames: '[name]-[hash].js' },
+        output: {
+          // In one flat folder, every module is the same distance from the package's root.
+          chunkFileNames: '[name]-[hash].js',
+          // Most of a cold start is parsing, which is quickest on short, ASCII text. Names stay, for stack traces.
+          minify: { compress: false, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
+          comments: { legal: true, annotation: false, jsdoc: false },
+        },
       },
     },
   },

@@ -1,13 +1,22 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
+import { hasSandbox } from '../../src-main/engine/tools/sandbox';
 import { writeFiles } from '../launch';
 import type { LoopfoldWindow } from '../loopfold-window';
 import type { Stranger } from './stranger';
 
 const CALL = { trace_id: 't1', ts: '2026-01-02T10:00:00Z', agent: 'returns', duration_ms: 900, input_tokens: 400 };
 
-/** Touches each thing that packing could break: servers, SQLite, a worker thread, templates and the page's files. */
+/** Its check passes only where Node starts inside the sandbox, and cannot see the user's files. */
+function sandboxTasks(user: Stranger) {
+  const commands = ['node -e "process.exit(0)"', `! test -e "${user.env.LOOPFOLD_HOME}"`];
+  const tasks = [{ id: 'sandbox', turns: 'What is your return policy?', checks: { commands } }];
+  writeFiles(user.home, { '任务 list.yaml': JSON.stringify({ version: 1, tasks }) });
+  return join(user.home, '任务 list.yaml');
+}
+
+/** Touches each thing that packing could break: servers, SQLite, a worker thread, the sandbox and templates. */
 export async function wholeJobInTerminal(user: Stranger, loopfold: string, dir: string) {
   const json = async (...args: string[]) => JSON.parse(await user.succeed(loopfold, [...args, '--json']));
   const demo = await user.succeed(loopfold, ['demo']);
@@ -17,6 +26,10 @@ export async function wholeJobInTerminal(user: Stranger, loopfold: string, dir: 
   expect((await json('inspect', dir)).agents).toHaveLength(7);
   writeFiles(user.home, { '流量 log/traces.jsonl': JSON.stringify(CALL) });
   expect((await json('import', dir, '流量 log/traces.jsonl')).agents).toMatchObject([{ name: 'returns', calls: 1 }]);
+  if (hasSandbox(user.env)) {
+    const options = ['--tasks', sandboxTasks(user), '--repeats', '1', '--yes', '--trust'];
+    expect(await json('eval', dir, ...options)).toMatchObject({ runs: 1, passes: 1 });
+  }
   await json('merge', dir, 'orders', 'shipping');
   expect((await json('check', dir, '--yes', '--trust')).verdict).toBe('holds');
   for (const format of ['project', 'plugin', 'api', 'patch']) {
