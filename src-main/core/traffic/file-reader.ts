@@ -5,6 +5,8 @@ import { KitReader } from './formats/kit';
 import { OtlpReader } from './formats/otlp';
 import type { Recording } from './recording';
 
+export const NOT_JSON = 'not valid JSON';
+export const CUT_OFF = 'a half-written last line';
 const MOST_CAUSES = 20;
 
 export interface Skipped {
@@ -43,7 +45,7 @@ export class FileReader {
     try {
       value = JSON.parse(trimmed);
     } catch {
-      return this.skip(isCutOff ? 'a half-written last line' : 'not valid JSON', line);
+      return this.skip(isCutOff ? CUT_OFF : NOT_JSON, line);
     }
     for (const row of Array.isArray(value) ? value : [value]) {
       const cause = this.add(row);

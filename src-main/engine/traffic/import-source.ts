@@ -1,6 +1,7 @@
 import type { ImportOutcome } from '../../api/contract';
 import { LoopfoldError, messageOf } from '../../core/problem';
 import type { Usage } from '../../core/trace/events';
+import { CUT_OFF, NOT_JSON } from '../../core/traffic/file-reader';
 import { joinRecordings, mergeRecordings, type Recording } from '../../core/traffic/recording';
 import type { StoreFile } from '../store/store-file';
 import type { Watch } from '../workers/watch';
@@ -13,8 +14,8 @@ const USAGE_FIELD = Buffer.from('_tokens"');
 
 export interface SourceOutcome extends Pick<ImportOutcome, 'leftOut' | 'skippedRows' | 'skippedFiles'> {
   read: number;
-  /** Files with no row in a known format. */
-  foreign: string[];
+  /** Files with no row in a known format, and the first line of each that is not JSON. */
+  foreign: { file: string; badLine?: number }[];
   /** Conversation ids. */
   added: number[];
   updated: number[];
@@ -73,7 +74,10 @@ export function importSource(store: StoreFile, { source, apiKey, places }: Sourc
       const reading = readTrafficFile(file, { proceed });
       if (watch.isCancelled) return outcome;
       if (!reading.isTraffic) {
-        outcome.foreign.push(file.path);
+        outcome.foreign.push({
+          file: file.path,
+          badLine: reading.skipped.find(({ cause }) => cause === NOT_JSON || cause === CUT_OFF)?.line,
+        });
         continue;
       }
       files.push(file);

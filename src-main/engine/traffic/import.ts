@@ -96,15 +96,18 @@ export async function importTraffic(store: StoreFile, request: ImportRequest): P
     // A folder may hold any amount of other JSON, and a session keeps notes beside its subagents. That is not worth a word.
     const foreign = outcomes
       .flatMap((outcome) => outcome.foreign)
-      .filter((file) => named.has(file) || !/\.json$|[/\\]subagents[/\\]/i.test(file));
+      .filter(({ file }) => named.has(file) || !/\.json$|[/\\]subagents[/\\]/i.test(file));
     const skippedFiles = [
       ...outcomes.flatMap((outcome) => outcome.skippedFiles),
-      ...foreign.map((file) => ({ file, cause: NOT_TRAFFIC })),
+      ...foreign.map(({ file, badLine }) => ({
+        file,
+        cause: badLine ? `What starts at line ${badLine} is not valid JSON.` : NOT_TRAFFIC,
+      })),
     ];
     if (files.read + files.unchanged === 0 && !watch.isCancelled) {
       throw new LoopfoldError({
         code: 'no-traffic',
-        message: `No traffic was found. ${skippedFiles[0]?.cause ?? NOT_TRAFFIC}`,
+        message: `No traffic was found. ${skippedFiles[0]?.cause ?? (named.size > sources.length ? 'The file is empty.' : NOT_TRAFFIC)}`,
         file: skippedFiles[0]?.file ?? request.paths[0],
         nextStep:
           'Give files with one JSON object on each line, or a folder of them, such as one in ~/.claude/projects.',

@@ -12,7 +12,7 @@ export interface FileFacts {
 /** Takes the rows of one file that are in its format. */
 export interface FormatReader {
   accepts(row: Row): boolean;
-  /** Gives the cause where the row is of no use. */
+  /** Gives the cause where the row, or part of it, is of no use. */
   add(row: Row): string | undefined;
   finish(): Recording[];
 }

@@ -28,5 +28,9 @@ test('names the field of a row that it cannot use', () => {
   const rows = [{ ts: '01/02/2026' }, { ts: 1, agent: '' }, { ts: 1, input_tokens: '1,200' }];
   expect(
     readFile(jsonl(rows.map((row) => ({ trace_id: 'r', agent: 'a', ...row })))).skipped.map(({ cause }) => cause),
-  ).toEqual(['ts is neither an ISO time nor a number', 'no agent', 'input_tokens is not a plain number']);
+  ).toEqual([
+    'ts is neither an ISO time nor a number',
+    'no agent',
+    'only its input_tokens, which is not a plain number',
+  ]);
 });

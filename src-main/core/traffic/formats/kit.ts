@@ -84,7 +84,6 @@ export class KitReader implements FormatReader {
     const time = amount === undefined ? isoTimeOf(row.ts) : numericTime(amount);
     if (time === undefined) return 'ts is neither an ISO time nor a number';
     const unread = ['duration_ms', 'input_tokens'].find((field) => row[field] && amountOf(row[field]) === undefined);
-    if (unread) return `${unread} is not a plain number`;
     this.calls.push({
       trace,
       agent,
@@ -94,7 +93,7 @@ export class KitReader implements FormatReader {
       durationMs: amountOf(row.duration_ms) ?? 0,
       inputTokens: amountOf(row.input_tokens),
     });
-    return undefined;
+    return unread && `only its ${unread}, which is not a plain number`;
   }
 
   finish(): Recording[] {

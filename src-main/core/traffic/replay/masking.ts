@@ -109,9 +109,10 @@ function* inField(kind: MaskKind | undefined, value: unknown): Generator<Finding
   if (kind && !isId && text.length >= (kind === 'name' ? 2 : 4) && text.length <= LONGEST_FIELD) yield [kind, text];
 }
 
-function parsed(text: string): unknown {
+/** Null for text that is not JSON, or is nested too deeply to walk. */
+function findingsInJson(text: string): Finding[] | null {
   try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : null;
+    return /^\s*[[{]/.test(text) ? [...findingsIn(JSON.parse(text))] : null;
   } catch {
     return null;
   }
@@ -119,8 +120,8 @@ function parsed(text: string): unknown {
 
 function* findingsIn(value: unknown): Generator<Finding> {
   if (typeof value === 'string') {
-    const inner = parsed(value);
-    if (inner) return yield* findingsIn(inner);
+    const inner = findingsInJson(value);
+    if (inner) return yield* inner;
     for (const [kind, pattern, holds] of SHAPES)
       for (const [, found = ''] of value.matchAll(pattern)) if (holds?.(found) ?? true) yield [kind, found];
     for (const [, field = '', item] of [...value.matchAll(QUOTED_FIELD), ...value.matchAll(LABELLED_LINE)])
