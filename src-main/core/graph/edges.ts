@@ -15,7 +15,7 @@ import { fileAt, hasComputedPrompt, MAIN_NAME, type Prompt, promptOf } from '../
 import { parseMcpName } from '../project/tool-names';
 import type { Agent, Diagnostic, Project, Skill } from '../project/types';
 import { lineAt } from '../text';
-import { agentNamesIn, findReferences, isCall, type Reference, resolveName, unresolvedCalls } from './references';
+import { agentNameIndex, findReferences, isCall, type Reference, resolveName, unresolvedCalls } from './references';
 import { type Edge, MAIN_NODE, nodeId, type NodeId } from './types';
 
 export function agentNode(project: Project, agent: Agent): NodeId {
@@ -57,7 +57,7 @@ export const sourcesOf = memoize((project: Project): Source[] => {
 /** Each source's references to agents, with the lines of its file. */
 export const referencesOf = memoize((project: Project): { source: Source; references: Reference[] }[] =>
   sourcesOf(project).map((source) => {
-    const found = findReferences(source.file, agentNamesIn(project, source.file));
+    const found = findReferences(source.file, agentNameIndex(project));
     return {
       source,
       references:

@@ -85,6 +85,6 @@ export function isPartOfIdentifier(before: string, after: string): boolean {
   return (
     /:\/\/|^www\./.test(word) ||
     /([/\\$#<=&?~%{]|--|[\w./]@|\]\([^\s)]*)$/.test(before.slice(-120)) ||
-    /^([/\\][\w*.{<$]|\/(\s|`|$)|@\w|=|\(\))/.test(after)
+    /^([/\\][\w*.{<$]|\/(\s|`|$)|@\w|-\\?[*{<$]|=|\(\))/.test(after)
   );
 }

@@ -1,13 +1,12 @@
 import { fencedLines } from '../changes/editing/markdown';
-import { groupBy } from '../collections';
+import { groupBy, unique } from '../collections';
 import { memoize } from '../memoize';
-import { splitLines } from '../project/frontmatter';
 import { frontmatterOf } from '../project/markdown-file';
 import { MAIN_NAME } from '../project/origin';
 import { BUILT_IN_AGENTS } from '../project/tool-names';
 import { isWithin, type TreeFile } from '../project/tree';
 import type { Agent, Project } from '../project/types';
-import { escapeRegExp } from '../text';
+import { NameIndex } from './name-index';
 import { isPartOfIdentifier, MARKS, type Phrase, readPhrase } from './phrases';
 
 export interface Reference {
@@ -23,7 +22,6 @@ export interface Reference {
   phrase: Phrase;
 }
 
-const NAME_TOKEN = /[A-Za-z0-9_]+(?:(?:[-:.]|::)[A-Za-z0-9_]+)*/g;
 const TYPE_BEFORE = new RegExp(
   `(subagent[_ ]?type${MARKS}\\s*[:=]?\\s*${MARKS}|\\b(Task|Agent)\\((?:"[^"]*",\\s*){2}")$`,
   'i',
@@ -32,6 +30,8 @@ const AT_BEFORE = /@(agent-)?$/;
 const ARROW = '(→|->|=>|⟶)';
 const ARROW_BEFORE = new RegExp(`${ARROW}\\s*${MARKS}$`);
 const ARROW_AFTER = new RegExp(`^${MARKS}\\s*-?${ARROW}`);
+/** In "set the stage to `x` → pause", the stage of the chain is the whole clause and not the name. */
+const OPENS_CHAIN = new RegExp(`(^|[^\\w\\s\`*])\\s*(\\* )?${MARKS}$`);
 const AGENT_COLUMN = /agent|helper|specialist|delegate|route|handler|expert|\bwho\b|\brole\b|代理|智能体|角色|负责/i;
 /** The most text on either side of a name that bears on its meaning. */
 const CONTEXT_LENGTH = 200;
@@ -58,7 +58,9 @@ function classify(name: string, phrase: Phrase, around: Surroundings): Reference
 
   const isMarked = /(`|\*\*)$/.test(before) && /^(`|\*\*)/.test(after);
   const fillsCell = /\|\s*[`*]*$/.test(before) && /^[`*]*\s*\|/.test(after);
-  const inChain = ARROW_BEFORE.test(before) || ARROW_AFTER.test(after);
+  const inChain =
+    (ARROW_BEFORE.test(before) && (phrase.isObject || phrase.noun !== null)) ||
+    (ARROW_AFTER.test(after) && OPENS_CHAIN.test(before));
   const inChinese = phrase.hasVerb && /\p{Script=Han}\s*$/u.test(before.slice(-3));
   // A plain word such as "writer" is a name only where the text marks it as one.
   const isPlainWord = /^[A-Za-z]+$/.test(name);
@@ -88,34 +90,17 @@ function bodyStart(file: TreeFile): number {
   return text.length - (frontmatterOf(file)?.body ?? text).length;
 }
 
-/** The words of a file that could be names, so that most files are ruled out without another scan. */
-const tokensOf = memoize(
-  (file: TreeFile): Set<string> => new Set(file.text?.replaceAll('@agent-', '@').match(NAME_TOKEN) ?? []),
-);
-
-function isToken(name: string): boolean {
-  return name.match(NAME_TOKEN)?.[0] === name;
-}
-
-function couldName(file: TreeFile, name: string): boolean {
-  return isToken(name) ? tokensOf(file).has(name) : (file.text?.includes(name) ?? false);
-}
-
 /** Where a file's body refers to any of the names. */
-export function findReferences(file: TreeFile, names: readonly string[]): Reference[] {
-  if (names.length === 0) return [];
+export function findReferences(file: TreeFile, names: readonly string[] | NameIndex): Reference[] {
   const text = file.text ?? '';
-  const longestFirst = names.toSorted((first, second) => second.length - first.length).map(escapeRegExp);
-  const pattern = new RegExp(`(?:(?<=@agent-)|(?<!\\w|\\w[-:.]))(?:${longestFirst.join('|')})(?!\\w|[-:.]\\w)`, 'g');
-  pattern.lastIndex = bodyStart(file);
-  const matches = [...text.matchAll(pattern)];
+  const matches = (names instanceof NameIndex ? names : new NameIndex(names)).find(text, bodyStart(file));
   if (matches.length === 0) return [];
-  const lines = splitLines(text);
-  const fenced = fencedLines(lines);
+  const lines = text.split('\n');
+  const fenced = text.includes('```') || text.includes('~~~') ? fencedLines(lines) : [];
   let heads: string[] | undefined;
   let [row, lineStart] = [0, 0];
-  return matches.flatMap(({ 0: name, index: start }, index) => {
-    while (lineStart + (lines[row]?.length ?? Infinity) <= start) lineStart += lines[row++]?.length ?? 0;
+  return matches.flatMap(({ name, start }, index) => {
+    while (lineStart + (lines[row]?.length ?? Infinity) < start) lineStart += (lines[row++]?.length ?? 0) + 1;
     const [end, lineEnd] = [start + name.length, lineStart + (lines[row]?.length ?? 0)];
     const before = text.slice(Math.max(lineStart, start - CONTEXT_LENGTH), start);
     const after = text.slice(end, Math.min(lineEnd, end + CONTEXT_LENGTH)).trimEnd();
@@ -127,7 +112,7 @@ export function findReferences(file: TreeFile, names: readonly string[]): Refere
       isCode,
       column: () => (heads ??= tableHeads(lines))[row]?.split('|')[before.split('|').length - 1] ?? '',
       hasCompany: [matches[index - 1], matches[index + 1]].some(
-        (other) => other && other[0] !== name && other.index >= lineStart && other.index < lineEnd,
+        (other) => other && other.name !== name && other.start >= lineStart && other.start < lineEnd,
       ),
     });
     return kind ? [{ name, start, end, line: row + 1, kind, isCode, phrase }] : [];
@@ -150,17 +135,14 @@ const agentsByName = memoize((project: Project): Map<string, { agent: Agent }[]>
   ),
 );
 
-const unusualNames = memoize((project: Project): string[] =>
-  [...agentsByName(project).keys()].filter((name) => !isToken(name)),
-);
+export const agentNameIndex = memoize((project: Project): NameIndex => new NameIndex(agentsByName(project).keys()));
 
 export function agentNamesIn(project: Project, file: TreeFile): string[] {
-  const known = agentsByName(project);
-  const [few, many] = known.size < tokensOf(file).size ? [known, tokensOf(file)] : [tokensOf(file), known];
-  return [
-    ...[...few.keys()].filter((name) => many.has(name)),
-    ...unusualNames(project).filter((name) => couldName(file, name)),
-  ];
+  return unique(
+    agentNameIndex(project)
+      .find(file.text ?? '')
+      .map(({ name }) => name),
+  );
 }
 
 /** The agents that a name can mean in a file: its own plugin's first, then the project's, then the only one. */

@@ -11,8 +11,8 @@ import type { Relation } from './types';
 /** What more agents than this use is common ground, and ties no two of them together. */
 const MOST_SHARERS = 6;
 /** A file in a folder, since a bare `package.json` is any project's. */
-const DATA_PATH =
-  /(?<![\w./:@-])(?:\.\/)?((?:[\w.-]{1,60}\/){1,8}[\w.-]{1,80}\.(?:md|jsonl?|ya?ml|csv|txt|db|sqlite|xml))(?![\w/])/g;
+const PATH_BEFORE = /(?<![\w./:@-])(?:\.\/)?((?:[\w.-]+\/)+[\w.-]+)$/;
+const DATA_EXTENSION = /\.(?:md|jsonl?|ya?ml|csv|txt|db|sqlite|xml)(?![\w/])/g;
 const ONLY_AN_ARROW = /^[^→⟶>|\n]{0,40}(→|⟶|[-=]>)[^→⟶>|\n]{0,12}$/;
 
 type Tie = [from: Agent, to: Agent, kind: Relation['kind'], evidence: Relation['evidence'], subject?: string];
@@ -26,7 +26,11 @@ interface Use {
 
 function usesOf(agent: Agent, ownTools: Set<string>): Use[] {
   const tools = unique(agent.tools ?? []).filter((tool) => parseMcpName(tool) || ownTools.has(tool));
-  const files = new Map([...agent.body.matchAll(DATA_PATH)].reverse().map(({ 1: path = '', index }) => [path, index]));
+  const files = new Map<string, number>();
+  for (const { 0: extension, index } of agent.body.matchAll(DATA_EXTENSION)) {
+    const [, stem] = PATH_BEFORE.exec(agent.body.slice(Math.max(0, index - 160), index)) ?? [];
+    if (stem && !files.has(stem + extension)) files.set(stem + extension, index);
+  }
   return [
     ...tools.map((subject) => ({ agent, subject })),
     ...[...files].map(([subject, offset]) => ({ agent, subject, offset })),

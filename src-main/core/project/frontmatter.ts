@@ -27,7 +27,25 @@ export function splitLines(text: string): string[] {
   return text === '' ? [] : text.split(/(?<=\n)/);
 }
 
+/** A line whose value YAML reads as the very same text: it opens with a letter, and holds no YAML punctuation. */
+const PLAIN_LINE =
+  /^([A-Za-z][\w-]{0,99}): +([A-Za-z\u4e00-\u9fff](?:(?!: | #)[ -~\u00a1-\u2027\u3001-\ud7ff\uff01-\uff5e])*)(?<![: ])$/;
+const KEYWORD = /^(true|false|null)$/i;
+
+/** Most frontmatter is only such lines, and the full parser takes a fifth of the time to open a project. */
+function plainFields(source: string): Record<string, unknown> | null {
+  const fields: Record<string, unknown> = {};
+  for (const line of source.split('\n')) {
+    const [, key, value] = (line.length < 5000 && PLAIN_LINE.exec(line)) || [];
+    if (!key || !value || KEYWORD.test(key) || KEYWORD.test(value)) return null;
+    fields[key] = value;
+  }
+  return fields;
+}
+
 function parseStrictly(source: string): { fields: Record<string, unknown> } | { message: string; line: number } {
+  const plain = plainFields(source);
+  if (plain) return { fields: plain };
   const parsed = parseYaml(source);
   if (!('value' in parsed)) return parsed;
   const fields = parsed.value ?? {};

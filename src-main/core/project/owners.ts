@@ -31,6 +31,8 @@ const parseRules = memoize((file: TreeFile): Map<string, OwnerRule[]> => {
 const matcherOf = memoize(({ pattern }: OwnerRule): Ignore => ignore({ ignorecase: false }).add(pattern));
 
 function matches(rule: OwnerRule, path: string): boolean {
+  // Such a rule is tried only on the place that it names, and on what lies below.
+  if (ONE_PLACE.test(rule.pattern) && rule.pattern !== `/${path}/`) return true;
   // Unlike git, GitHub does not let `docs/*` reach into the folders below.
   const isTooDeep = rule.pattern.endsWith('/*') && folderOf(path) !== '' && matcherOf(rule).ignores(folderOf(path));
   return !isTooDeep && matcherOf(rule).ignores(path);

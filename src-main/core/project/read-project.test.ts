@@ -7,6 +7,7 @@ import { listField, parseFrontmatter } from './frontmatter';
 import { ownersOf } from './owners';
 import { findSecrets, mask } from './secrets';
 import { treeOf } from './tree';
+import { parseYaml } from './yaml-text';
 
 const fileOf = (name: string, fields = '') => agent(name, fields)[agentPath(name)]!;
 const codesOf = (files: Record<string, string>) => projectOf(files).diagnostics.map(({ code }) => code);
@@ -220,6 +221,34 @@ describe('hard input', () => {
       });
     });
     fc.assert(property, { seed: 2, numRuns: 500 });
+  });
+
+  it('reads one-line values exactly as the YAML parser does', () => {
+    const piece = fc.constantFrom(
+      'a',
+      'No',
+      'true',
+      'null',
+      ' ',
+      '\t',
+      ':',
+      '#',
+      '"',
+      ',',
+      '[',
+      '*',
+      '1',
+      '中',
+      '：',
+      '\u00a0',
+      '\u2028',
+    );
+    const property = fc.property(fc.array(piece, { maxLength: 5 }), (parts) => {
+      const line = `key: ${parts.join('')}`;
+      const [ours, theirs] = [parseFrontmatter(`---\n${line}\n---\n`)!, parseYaml(line)];
+      expect(ours.syntax === 'valid' ? { value: ours.fields } : null).toEqual('value' in theirs ? theirs : null);
+    });
+    fc.assert(property, { seed: 8, numRuns: 3000 });
   });
 
   it('splits a tool list at separators outside parentheses', () => {

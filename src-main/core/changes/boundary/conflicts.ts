@@ -10,7 +10,8 @@ const FILLER = new Set(
   `a an the and or of to in on at by for with from as is are be it its this that you your any all always never must not
   do don t should may no avoid 不要 禁止 不得 不能 必须 总是 始终 务必`.split(/\s+/),
 );
-const words = new Intl.Segmenter('zh', { granularity: 'word' });
+/** Made on first use, because it loads a dictionary. */
+let words: Intl.Segmenter | undefined;
 
 export interface Statement extends Required<Evidence> {
   forbids: boolean;
@@ -23,7 +24,9 @@ export interface Statement extends Required<Evidence> {
 export function termsOf(text: string): Set<string> {
   const lower = text.toLowerCase();
   const all = /\p{Script=Han}/u.test(lower)
-    ? [...words.segment(lower)].flatMap(({ segment, isWordLike }) => (isWordLike ? [segment] : []))
+    ? [...(words ??= new Intl.Segmenter('zh', { granularity: 'word' })).segment(lower)].flatMap(
+        ({ segment, isWordLike }) => (isWordLike ? [segment] : []),
+      )
     : (lower.match(/\p{L}+/gu) ?? []);
   return new Set(
     all.filter((word) => !FILLER.has(word) && !/^\d/.test(word)).map((word) => word.replace(/(?<=...)s$/, '')),

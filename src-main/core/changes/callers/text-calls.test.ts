@@ -20,7 +20,8 @@ const NOT_CALLS = [
 const DOUBTFUL = [
   'Use the `billing` table for totals.',
   '| Table | Rows |\n|---|---|\n| billing | 40 |',
-  'The pages go cart → billing → done.',
+  'Save → set the stage to `billing` → pause.',
+  'Pages: cart → billing → done.',
   '```\nask the billing agent\n```',
   '```python\nsubagent_type = "billing"\nrun(subagent_type)\n```',
   'Never ask the `billing` agent.',
