@@ -114,6 +114,7 @@ function ManifestEditor({ start, onClose }: { start: ManifestStart; onClose: () 
           )}
           estimate={estimate}
           onYes={draft}
+          onClose={() => setIsAsking(false)}
         />
       )}
     </Dialog>

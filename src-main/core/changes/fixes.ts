@@ -2,13 +2,13 @@ import { loadReport } from '../graph/edges';
 import { unresolvedCalls } from '../graph/references';
 import { LoopfoldError } from '../problem';
 import { findSkill } from '../project/access';
-import { AGENT_KEYS } from '../project/agents';
-import { isRecord, parseFrontmatter, splitLines, textField } from '../project/frontmatter';
+import { AGENT_KEYS, firstSentenceOf } from '../project/agents';
+import { isRecord, parseFrontmatter, splitLines } from '../project/frontmatter';
 import { CLAUDE_CODE_TOOLS } from '../project/tool-names';
 import { fileNameOf, folderOf, isWithin, textAt } from '../project/tree';
 import type { Agent, Diagnostic, Project } from '../project/types';
 import { parseYaml } from '../project/yaml-text';
-import { freeName, lineEndingOf, oneLine, plural, sentencesOf, shorten, slugOf } from '../text';
+import { freeName, lineEndingOf, plural, slugOf } from '../text';
 import type { FollowUp } from './change';
 import { Draft } from './editing/draft';
 import { editListField, setField } from './editing/frontmatter-edits';
@@ -89,11 +89,7 @@ const FIXES: Record<string, (finding: Finding) => Fix | false | undefined> = {
     return first !== agent && !agent?.origin && nameFix(finding, `${agent?.name}-${place}`);
   },
   'missing-description'({ agent, rewrite }) {
-    const nested = Object.values(agent?.fields ?? {}).flatMap(
-      (value) => (isRecord(value) && textField(value.description)) || [],
-    );
-    const description =
-      nested[0] ?? shorten(oneLine(sentencesOf(agent?.body.replace(/^#.*/gm, '') ?? '')[0] ?? ''), 300);
+    const description = firstSentenceOf(agent?.body ?? '');
     if (description === '' || respelt('description', Object.keys(agent?.fields ?? {}))) return false;
     return rewrite('Add a description', (text) => setField(text, 'description', description));
   },

@@ -1,4 +1,4 @@
-import { listNames } from '../text';
+import { listNames, oneLine, sentencesOf, shorten } from '../text';
 import { type Frontmatter, listField, textField } from './frontmatter';
 import type { Location } from './locate';
 import { frontmatterOf, syntaxDiagnostics, unreadableDiagnostic } from './markdown-file';
@@ -60,6 +60,11 @@ function withoutFrontmatter(path: string, text: string): Diagnostic[] {
     ? ['Blank space comes before the frontmatter, so Claude Code skips this file.', 'Make `---` the first line.']
     : ['The frontmatter never ends, so Claude Code skips this file.', 'Add a `---` line after its last field.'];
   return [{ path, line: 1, code: 'frontmatter-fence', severity: 'error', message, nextStep }];
+}
+
+/** Stands in for a description that an agent lacks. */
+export function firstSentenceOf(prompt: string): string {
+  return shorten(oneLine(sentencesOf(prompt.replace(/^#.*/gm, ''))[0] ?? ''), 300);
 }
 
 export function agentFrom(name: string, path: string, fields: Agent['fields'], body: string): Agent {

@@ -6,9 +6,9 @@ import { unreadableDiagnostic } from './markdown-file';
 import type { FileTree, TreeFile } from './tree';
 import type { Diagnostic } from './types';
 
-type Parsed = { value: Record<string, unknown> } | { reason: string; line: number };
+type Parsed = { value: unknown } | { reason: string; line: number };
 
-const parseObject = memoize((file: TreeFile): Parsed => {
+export const parseJson = memoize((file: TreeFile): Parsed => {
   const text = withoutBom(file.text ?? '');
   const errors: ParseError[] = [];
   let value: unknown;
@@ -18,7 +18,7 @@ const parseObject = memoize((file: TreeFile): Parsed => {
     return { reason: 'it is nested too deeply', line: 1 };
   }
   const [error] = errors;
-  if (!error) return isRecord(value) ? { value } : { reason: 'an object was expected', line: 1 };
+  if (!error) return { value };
   const reason = printParseErrorCode(error.error).replace(/\B(?=[A-Z])/g, ' ');
   return { reason: reason.toLowerCase(), line: lineAt(text, error.offset) };
 });
@@ -31,14 +31,15 @@ export function readJsonObject(tree: FileTree, path: string, diagnostics: Diagno
     diagnostics.push(unreadableDiagnostic(path, file));
     return {};
   }
-  const parsed = parseObject(file);
-  if ('value' in parsed) return parsed.value;
+  const parsed = parseJson(file);
+  if ('value' in parsed && isRecord(parsed.value)) return parsed.value;
+  const { reason, line } = 'value' in parsed ? { reason: 'an object was expected', line: 1 } : parsed;
   diagnostics.push({
     path,
-    line: parsed.line,
+    line,
     code: 'json-broken',
     severity: 'error',
-    message: `This file was skipped, because it is not valid JSON: ${parsed.reason}.`,
+    message: `This file was skipped, because it is not valid JSON: ${reason}.`,
     nextStep: 'Fix the JSON at that line.',
   });
   return {};

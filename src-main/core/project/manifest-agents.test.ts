@@ -80,6 +80,15 @@ describe('a manifest', () => {
     expect(withManifest(old, text).diagnostics).toMatchObject([{ path: 'loopfold.yaml', code, line }]);
   });
 
+  it('reads the same however it was saved', () => {
+    const manifest = `\uFEFF${MANIFEST.replace('version: 1', 'version: "1"').replaceAll('from: main', 'from: Main').replaceAll('\n', '\r\n')}`;
+    const saved = projectOf(FILES, {
+      'loopfold.yaml': manifest,
+      'tools.json': `\uFEFF// Ours\r\n${FILES['tools.json']}`,
+    });
+    expect([saved.agents, saved.tools, saved.diagnostics]).toEqual([project.agents, project.tools, []]);
+  });
+
   it('reads no private file', () => {
     const { agents } = projectOf(FILES, {
       'loopfold.yaml': MANIFEST.replace('prompts/billing.txt', '.env'),
@@ -107,6 +116,12 @@ describe('a change to such a project', () => {
     const first = nextVariant(baselineOf(project.tree), { id: 'a', change: { kind: 'fold', agent: 'billing' } });
     const change = editFrom(first.project.tree, [{ path: 'app.py', text: 'ROUTER = "Help."\n' }]);
     expect([routingLeft(first).length, routingLeft(nextVariant(first, { id: 'b', change })).length]).toEqual([2, 0]);
+  });
+
+  it('marks a rule that an edit drops from a prompt in any kind of file', () => {
+    const strict = projectOf(FILES, { 'app.py': FILES['app.py'].replace('agent."', 'agent. Never guess."') });
+    const { lost } = changed(strict, editFrom(strict.tree, [{ path: 'app.py', text: FILES['app.py'] }]));
+    expect(lost).toEqual(['dropped:app.py#main']);
   });
 
   it('merges into one entry with its own prompt file', () => {

@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../collections';
-import { oneLine, sentencesOf, shorten } from '../text';
-import { agentFrom } from './agents';
+import { oneLine } from '../text';
+import { agentFrom, firstSentenceOf } from './agents';
 import { type Manifest, MANIFEST_PATH, type ManifestAgent, type ManifestCaller, yamlLine } from './manifest';
 import { isPointer, parsePointer, promptAt, toolsAt } from './manifest-values';
 import { MAIN_NAME } from './origin';
@@ -83,7 +83,7 @@ class ManifestReader {
       .split('-')
       .map(Number);
     const holding = source?.flatMap((line, index) =>
-      (code ? line.includes(code) : index + 1 === first) ? index + 1 : [],
+      (code ? oneLine(line).includes(oneLine(code)) : index + 1 === first) ? index + 1 : [],
     );
     const [start] = holding?.sort((one, other) => Math.abs(one - first) - Math.abs(other - first)) ?? [];
     if (start) return { from, path, lines: [start, Math.min(source?.length ?? 0, start + Math.max(0, last - first))] };
@@ -111,8 +111,7 @@ class ManifestReader {
     const tools = unique(this.toolNames(entry.tools ?? [], [...key, 'tools']));
     const fields = {
       name,
-      description:
-        entry.description ?? (shorten(oneLine(sentencesOf(body.replace(/^#.*/gm, ''))[0] ?? ''), 300) || name),
+      description: entry.description ?? (firstSentenceOf(body) || name),
       tools: [...tools, ...(callees.length > 0 ? [`Agent(${callees.join(', ')})`] : [])],
       ...(entry.model && { model: entry.model }),
     };

@@ -4,12 +4,13 @@ import { lineAt, withoutBom } from '../text';
 import { CODE_FILE, resolve, valueOf } from './code/source-file';
 import { COMPUTED, type Syntax } from './code/syntax';
 import { isRecord } from './frontmatter';
+import { parseJson } from './json-file';
 import { yamlLine } from './manifest';
 import { frontmatterOf } from './markdown-file';
 import { isPrivatePath } from './private-paths';
 import { type FileTree, joinPath, textAt, type TreeFile } from './tree';
 import type { ToolDefinition } from './types';
-import { parseYaml } from './yaml-text';
+import { type ParsedYaml, parseYaml } from './yaml-text';
 
 export const DATA_FILE = /\.(json|ya?ml)$/i;
 
@@ -38,6 +39,11 @@ export function constantAt(path: string, name: string): Syntax {
 
 const dataOf = memoize((file: TreeFile) => parseYaml(withoutBom(file.text ?? '')));
 
+function jsonOf(file: TreeFile): ParsedYaml {
+  const parsed = parseJson(file);
+  return 'value' in parsed ? parsed : { message: parsed.reason, line: parsed.line };
+}
+
 function valueAt(tree: FileTree, { path, name }: Pointer, isData: boolean): Found<unknown> {
   const file = isPrivatePath(path) ? undefined : tree.files.get(path);
   if (!file) return { fault: `the project has no file \`${path}\`` };
@@ -50,7 +56,7 @@ function valueAt(tree: FileTree, { path, name }: Pointer, isData: boolean): Foun
     return { value, path: syntax.path, line: lineAt(textAt(tree, syntax.path) ?? '', syntax.start) };
   }
   if (name === null && !isData) return { value: frontmatterOf(file)?.body ?? withoutBom(file.text), path, line: 1 };
-  const data = dataOf(file);
+  const data = /\.json$/i.test(path) ? jsonOf(file) : dataOf(file);
   if (!('value' in data))
     return { fault: `line ${data.line} of \`${path}\` is not valid JSON or YAML (${data.message})` };
   const keys = name?.split('.') ?? [];
@@ -75,7 +81,7 @@ const toolSchema = z.preprocess(
   (item) => (isRecord(item) && isRecord(item.function) ? item.function : item),
   z.object({
     name: z.string().regex(/^[\w-]{1,64}$/),
-    description: z.string().default(''),
+    description: z.string().nullish(),
     input_schema: schema,
     inputSchema: schema,
     parameters: schema,
@@ -93,7 +99,7 @@ export function toolsAt(tree: FileTree, written: string): Found<ToolDefinition[]
   }
   const tools = parsed.data.map(({ name, description, input_schema: api, inputSchema, parameters }) => ({
     name,
-    description,
+    description: description ?? '',
     inputSchema: api ?? inputSchema ?? parameters ?? { type: 'object' },
     path,
   }));

@@ -13,7 +13,7 @@ const text = z.string().trim().min(1);
 
 const callerSchema = z.strictObject({
   /** `main`, or another agent. */
-  from: text,
+  from: text.transform((name) => (/^main$/i.test(name) ? 'main' : name)),
   file: text.optional(),
   lines: z.union([z.int().positive(), z.string().regex(/^[1-9]\d*( ?- ?[1-9]\d*)?$/)], 'write 12 or 12-14').optional(),
   /** The text of the first of those lines, by which they are found again after they move. */
@@ -36,7 +36,7 @@ const agentSchema = contextSchema.extend({
 });
 
 export const manifestSchema = z.strictObject({
-  version: z.literal(1),
+  version: z.literal([1, '1'], 'this Loopfold reads version 1'),
   /** The user's own program, as its arguments. No shell reads them. */
   command: z
     .array(z.union([z.string(), z.number().transform(String)]), 'write a list, such as [python, app.py]')

@@ -1,6 +1,6 @@
 import { unique } from '../../collections';
 import { canUse } from '../../project/access';
-import { addressOf } from '../../project/origin';
+import { addressOf, agentAt, bodyLine } from '../../project/origin';
 import { type FileEdit, folderOf, isWithin, realPathOf } from '../../project/tree';
 import type { Project } from '../../project/types';
 import { listNames, oneLine, plural } from '../../text';
@@ -26,9 +26,23 @@ export function droppedRules(path: string, before: string, after: string): State
   return statementsOf(path, before).filter((statement) => statement.isRule && !isRestated(statement));
 }
 
-function* droppedRuleLines(after: Project, edits: FileEdit[]): Generator<BoundaryLine> {
-  const everything = edits.map((edit) => edit.after ?? '').join('\n');
-  for (const { path, before, after: text } of edits.filter((edit) => edit.path.endsWith('.md'))) {
+/** The Markdown files that were edited, and the edited prompts that lie in other kinds of file. */
+function editedTexts(former: Project, current: Project, edits: FileEdit[]): FileEdit[] {
+  const prompts = former.agents.flatMap((agent) => {
+    if (!agent.origin || agent.path.endsWith('.md')) return [];
+    const after = agentAt(current, addressOf(agent))?.body ?? null;
+    const before = '\n'.repeat(bodyLine(former, agent) - 1) + agent.body;
+    return after === agent.body ? [] : { path: addressOf(agent), before, after };
+  });
+  return [...edits.filter(({ path }) => path.endsWith('.md')), ...prompts];
+}
+
+function* droppedRuleLines(former: Project, after: Project, edits: FileEdit[]): Generator<BoundaryLine> {
+  const texts = editedTexts(former, after, edits);
+  const everything = unique([...edits, ...texts])
+    .map((edit) => edit.after ?? '')
+    .join('\n');
+  for (const { path, before, after: text } of texts) {
     const dropped = droppedRules(path, before ?? '', everything);
     if (dropped.length === 0) continue;
     yield {
@@ -36,7 +50,11 @@ function* droppedRuleLines(after: Project, edits: FileEdit[]): Generator<Boundar
       status: 'lost',
       title: `${plural(dropped.length, 'rule')} no longer stated`,
       message: `The edit drops “${dropped[0]?.text}”${dropped.length > 1 ? ` and ${dropped.length - 1} more` : ''} from \`${path}\`.`,
-      evidence: dropped.map(({ line, text: rule }) => ({ path, line, text: rule })),
+      evidence: dropped.map(({ line, text: rule }) => ({
+        path: agentAt(former, path)?.path ?? path,
+        line,
+        text: rule,
+      })),
       rule: { path: text === null ? systemPromptPath(after) : path, text: dropped.map((rule) => rule.text).join('\n') },
       guard: {},
     };
@@ -132,7 +150,7 @@ export function compareProjects(
   return {
     boundary: worstFirst([
       ...shortcutLines(after, toolsGained),
-      ...droppedRuleLines(after, edits),
+      ...droppedRuleLines(before, after, edits),
       ...faults,
       ...widenedLines(before, after),
       tools,

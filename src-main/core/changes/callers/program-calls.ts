@@ -5,7 +5,7 @@ import { readManifest } from '../../project/manifest';
 import { parsePointer } from '../../project/manifest-values';
 import { fileNameOf, type FileTree, textAt } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
-import { escapeRegExp, listNames, plural, shorten } from '../../text';
+import { escapeRegExp, listNames, shorten } from '../../text';
 import type { BoundaryLine } from '../change';
 import { placeInCode } from '../editing/agent-edits';
 import { setEntry } from '../editing/code-edits';
@@ -43,13 +43,15 @@ export function linesNaming(project: Project, tree: FileTree, agent: Agent): Evi
     const declared = sites.flatMap(({ path: own, lines }) => (own === path && lines ? [lines] : []));
     if (declared.length === 0 && !pattern.test(text)) return [];
     const now = text.split('\n');
+    // A line that the change itself wrote, such as the `skills` option, is not the user's to edit.
+    const isUsersOwn = (line: string): boolean => !/\bskills\s*[:=]/.test(line) && (old?.includes(line) ?? false);
     // A prompt in the same file may have grown or shrunk above the caller.
     const isDeclared = (line: string, at: number): boolean =>
       [at, at - now.length + (old?.length ?? 0)].some(
         (was) => old?.[was] === line && declared.some(([first, last]) => was >= first - 1 && was < last),
       );
     return now.flatMap((line, at) =>
-      line.trim() && (isDeclared(line, at) || pattern.test(line))
+      line.trim() && (isDeclared(line, at) || (pattern.test(line) && isUsersOwn(line)))
         ? { path, line: at + 1, text: shorten(line.trim(), 200) }
         : [],
     );
@@ -74,8 +76,12 @@ export function routingLines(
   if (evidence.length === 0 && prompts.length === 0) return [];
   const sentences = [
     evidence.length > 0 &&
-      `Loopfold does not rewrite routing code. ${task} Edit ${plural(evidence.length, 'line')} in ${listNames(unique(evidence.map(({ path }) => path)), 4)}.`,
-    prompts.length > 0 && `The program may still read ${listNames(prompts)}: delete that once it no longer does.`,
+      `Loopfold does not rewrite routing code. ${task} See ${listNames(
+        evidence.map(({ path, line }) => `${path}:${line}`),
+        12,
+      )}.`,
+    prompts.length > 0 &&
+      `The program may still read ${listNames(prompts)}. Delete an old prompt file once nothing reads it.`,
   ];
   return [
     {

@@ -93,6 +93,7 @@ describe.each([
     expect(result.text(path)).not.toMatch(/TAX_PROMPT|Work out/);
     expect(result.text(path)).toMatch(/sources\W+project\W[\s\S]*The books[\s\S]*skills\W+tax/i);
     expect(result.line('setting-sources')).toBeDefined();
+    expect(result.line('routing-code')).toBeUndefined();
     expect(hasSyntaxError(path, result.text(path))).toBe(false);
     expect(/[^\r]\n/.test(result.text(path)!)).toBe(!source.includes('\r'));
   });
