@@ -13,6 +13,8 @@ export interface ModelRequest {
 }
 
 export interface ModelReply {
+  /** Who answered, where the endpoint says. A local one may serve one model whatever is asked for. */
+  model?: string;
   content: Anthropic.ContentBlock[];
   stopReason: Anthropic.StopReason | null;
   usage: Usage | null;

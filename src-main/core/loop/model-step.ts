@@ -61,6 +61,7 @@ export async function callModel(
   const { content, stopReason, usage, costUsd, waitedMs } = reply;
   run.charge(reply);
   run.end(event, {
+    model: reply.model ?? request.model,
     stopReason,
     usage,
     costUsd,

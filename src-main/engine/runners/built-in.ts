@@ -68,7 +68,7 @@ export async function startStage(
   const contexts = contextLookup(project, [...variantWorld.mcpTools.values()], settings);
   const knowledge = settings.knowledge === undefined ? null : knowledgeIn(variantWorld, settings.knowledge);
   const secrets = runSecrets(board.workspace.user, variant);
-  const { model } = board.sourceOf(variant);
+  const model = board.modelOf(variant);
 
   return async ({ user, seed, observe, onText, task, linked, ...circumstances }, play) => {
     const host: LoopHost = {
