@@ -114,7 +114,7 @@ describe('over stdio', () => {
     expect((await play(files, [[call('mcp__shop__get_order', { id: '7' })]])).results).toEqual(['order 7']);
   });
 
-  it.skip('reads every page, adapts what it can and leaves out the rest by name', async () => {
+  it('reads every page, adapts what it can and leaves out the rest by name', async () => {
     const tools = [
       { name: 'a.b' },
       { name: 'a_b' },
