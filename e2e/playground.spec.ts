@@ -54,7 +54,7 @@ test('a paid conversation asks first, takes answers and approvals, and can be ca
   await page.keyboard.press('Enter');
   await expect(window.dialog).toContainText(/About \$[\d.]+ a message/);
   expect(server.requests).toEqual([]);
-  await window.confirm('Start');
+  await window.confirm('Start talking');
 
   await page.getByRole('radio', { name: /Blue/ }).check();
   await expectAccessible(page);

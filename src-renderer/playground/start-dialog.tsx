@@ -51,7 +51,7 @@ export function StartDialog({ variant, message, onClose }: StartProps): ReactNod
       description={t(
         'The cap holds for the whole conversation. Writes are recorded, and reach only a disposable test server.',
       )}
-      submit={{ label: t('Start'), action: () => start({ variant, ...caps }, message) }}
+      submit={{ label: t('Start talking'), action: () => start({ variant, ...caps }, message) }}
       onClose={onClose}
     >
       <Facts

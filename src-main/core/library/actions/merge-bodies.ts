@@ -15,36 +15,38 @@ function passagesOf(lines: string[]): string[][] {
   return passages;
 }
 
-function partsOf(body: string): { title: string; heading: string[]; passages: string[][] }[] {
-  return splitSections(body.split(/\r?\n/), 6).map(({ title, lines }) => ({
-    title,
+function partsOf(body: string): { title: string; topic: string; heading: string[]; passages: string[][] }[] {
+  return splitSections(body.split(/\r?\n/), 6).map(({ title, lines }, index) => ({ title, topic: index === 1 && lines[0]?.startsWith('# ') ? '' : title.toLowerCase(),
     heading: title === '' ? [] : lines.slice(0, 1),
     passages: passagesOf(lines.slice(title === '' ? 0 : 1)),
   }));
 }
 
 /**
- * What a body says that another does not, under its own headings. Empty where it adds nothing.
  * A passage counts as said only under the same heading, since "Do" and "Don't" can list the same words.
+ * A title only names the skill, so it does not count.
  */
-export function whatItAdds(body: string, known: string): string {
-  const keyOf = (title: string, index: number, passage: string[]): string =>
-    `${index <= 1 ? '' : title.toLowerCase()}\n${oneLine(passage.join(' '))}`;
-  const knownParts = partsOf(known);
-  const said = new Set(
-    knownParts.flatMap(({ title, passages }, index) => passages.map((own) => keyOf(title, index, own))),
-  );
-  const titles = new Set(knownParts.map(({ title }) => title));
-  const parts = partsOf(body).map(({ title, heading, passages }, index) => {
-    const isNew = passages.map((own) => own.join('').trim() !== '' && !said.has(keyOf(title, index, own)));
-    // A line that introduces a list goes where the list goes.
-    const fresh = passages.filter(
-      (own, at) => isNew[at] || (/[:：]$/.test(own.join('').trim()) && isNew.includes(true, at)),
-    );
-    return { title, heading, text: fresh.flat().join('\n').trimEnd() };
-  });
-  return parts
-    .flatMap(({ title, heading, text }) => (text === '' && titles.has(title) ? [] : [...heading, text]))
-    .filter((text) => text !== '')
-    .join('\n\n');
+function keyOf(topic: string, passage: string[]): string {
+  return `${topic}\n${oneLine(passage.join(' '))}`;
+}
+
+/** Gives, for each body in turn, what none before it said, under its own headings. That is empty where it adds nothing. */
+export function additions(): (body: string) => string {
+  const said = new Set<string>();
+  const titles = new Set<string>();
+  return (body) => {
+    const parts = partsOf(body);
+    const added = parts.flatMap(({ title, topic, heading, passages }) => {
+      const isNew = passages.map((own) => own.join('').trim() !== '' && !said.has(keyOf(topic, own)));
+      // A line that introduces a list goes where the list goes.
+      const fresh = passages.filter((own, at) => isNew[at] || (/[:：]$/.test(own.join('').trim()) && isNew[at + 1]));
+      const text = fresh.flat().join('\n').trimEnd();
+      return text === '' && titles.has(title) ? [] : [...heading, text];
+    });
+    for (const { title, topic, passages } of parts) {
+      titles.add(title);
+      for (const passage of passages) said.add(keyOf(topic, passage));
+    }
+    return added.filter((text) => text !== '').join('\n\n');
+  };
 }

@@ -17,13 +17,15 @@ import {
 import type { ActionOf } from '../types';
 import { checkedDescription, withFrontmatter } from './describe';
 import { updateMentions } from './mentions';
-import { whatItAdds } from './merge-bodies';
+import { additions } from './merge-bodies';
 import { refuseLinked } from './prune';
 import { updateReferrers } from './referrers';
 import { evalFiles, mergeEvals } from './skill-evals';
 import { canMove, relativePath, repoint, supportingFiles } from './skill-files';
 import { refuse, type Work } from './work';
 
+/** More would make a diff that nobody can review, and a skill that nothing can load. */
+const MOST_MERGED = 50;
 const CARRIED_FIELDS = ['name', 'description', 'when_to_use', 'metadata'];
 
 function triggerTextOf({ fields }: Skill): string {
@@ -90,6 +92,8 @@ export function merge(work: Work, action: ActionOf<'merge'>): string {
   if (!heir || others.length === 0)
     return refuse('too-few-skills', 'A merge needs two different skills.', 'Name another.');
   for (const skill of skills) refuseLinked(project, skill);
+  if (skills.length > MOST_MERGED)
+    refuse('too-many-skills', `One merge takes at most ${MOST_MERGED} skills, and ${skills.length} are chosen.`, 'Choose fewer, or prune the copies.');
   const description = checkedDescription(action.description ?? joinedDescription(skills));
   const taken = new Map<string, string | undefined>();
   const moves = new Map(others.flatMap((other) => planMoves(work, heir, other, taken)));
@@ -112,7 +116,9 @@ export function merge(work: Work, action: ActionOf<'merge'>): string {
     );
 
   let text = withFrontmatter(draft.text(heir.path) ?? '', heir);
-  let known = [heir.body];
+  const whatItAdds = additions();
+  whatItAdds(heir.body);
+  const sections: string[] = [];
   for (const other of others) {
     const body = repoint(tree, other.body, {
       from: other.path,
@@ -120,17 +126,17 @@ export function merge(work: Work, action: ActionOf<'merge'>): string {
       moves: relocations,
       pluginRoot: other.plugin?.root,
     });
-    const added = known.reduce((rest, earlier) => whatItAdds(rest, earlier), body);
+    const added = whatItAdds(body);
     // A description that the user wrote replaces the old ones. One that merely did not fit is kept.
     const unsaid =
       action.description === undefined
         ? sentencesOf(triggerTextOf(other)).filter((own) => !description.includes(own))
         : [];
     const parts = [unsaid.join(' '), added].filter((part) => part !== '');
-    if (parts.length > 0) text = appendParagraph(text, [`# From ${other.name}`, ...parts].join('\n\n'));
-    if (added !== '') known = [...known, body];
+    if (parts.length > 0) sections.push(`# From ${other.name}`, ...parts);
     noteDifferences(work, heir, other);
   }
+  if (sections.length > 0) text = appendParagraph(text, sections.join('\n\n'));
   if (description !== oneLine(heir.description) || !heir.fields.description)
     text = setField(text, 'description', description);
   const names = unique([...mergedFrom(heir), ...others.flatMap((other) => [other.callName, ...formerNames(other)])]);
