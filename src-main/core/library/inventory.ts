@@ -6,9 +6,9 @@ import type { McpTool } from '../loop/host';
 import { canLoad, canUse } from '../project/access';
 import { parseMcpName, parseToolRule } from '../project/tool-names';
 import type { Agent, Project } from '../project/types';
-import { estimateTokens, oneLine } from '../text';
+import { estimateTokens, oneLine, shorten } from '../text';
 import type { RunSummary } from '../trace/summary';
-import { formerNames, idOf, preloadersOf, skillOwners, skillsNamed } from './catalogue';
+import { formerNames, idOf, LONGEST_DESCRIPTION, preloadersOf, skillOwners, skillsNamed } from './catalogue';
 import type { Ratio, SkillRow, ToolRow, ToolUse } from './types';
 
 /** A task with its stored runs. Skills go by call name. */
@@ -82,7 +82,9 @@ export function skillRows(project: Project, { tasks, traffic, seenBy }: Observat
       kind,
       path,
       plugin: skill.plugin?.name ?? null,
-      description: oneLine(skill.description),
+      description: oneLine(
+        skill.fields.description ? skill.description : shorten(skill.description, LONGEST_DESCRIPTION),
+      ),
       owners: skillOwners(project, skill),
       listingTokens: canLoad(project, null, skill) ? estimateTokens(listingEntryOf(skill)) : 0,
       loadedTokens: estimateTokens(skill.body),

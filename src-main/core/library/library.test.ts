@@ -213,6 +213,11 @@ describe('the system prompt', () => {
     expect(systemPromptRuleProblems(project).map(({ kind }) => kind)).toEqual(kinds);
   });
 
+  it('gets through a prompt with enormous lines', () => {
+    const text = `## Data\n${'1a'.repeat(200_000)}\n${'退货'.repeat(50_000)}\n\n## Rules\n${'Never quote a price.\n'.repeat(2)}`;
+    expect(examine(projectOf({ 'CLAUDE.md': text })).findings.map(({ kind }) => kind)).toContain('repeated-rule');
+  });
+
   it('reads the main agent’s prompt with CLAUDE.md, whatever their line endings', () => {
     const project = projectOf({
       '.claude/settings.json': '{"agent":"desk"}',

@@ -54,8 +54,8 @@ export function updateMentions(
     if (text === undefined || text.search(pattern) === -1) continue;
     const instructs = prompts.has(path) || INSTRUCTS.test(path);
     const lines = splitLines(text).map((line, index) => {
-      // The fields that record where a skill came from keep the old names, and a description is never dropped.
-      if (/^\s*(merged|folded)-from:/.test(line)) return line;
+      // The lines that record where a skill came from keep the old names, and a description is never dropped.
+      if (/^\s*(merged|folded)-from:|^# From /.test(line)) return line;
       const mayAlter = instructs && treatment !== 'list' && !(treatment === 'drop' && line.startsWith('description:'));
       let isDropped = false;
       const rewritten = line.replace(pattern, (name, at: number) => {

@@ -16,7 +16,9 @@ function passagesOf(lines: string[]): string[][] {
 }
 
 function partsOf(body: string): { title: string; topic: string; heading: string[]; passages: string[][] }[] {
-  return splitSections(body.split(/\r?\n/), 6).map(({ title, lines }, index) => ({ title, topic: index === 1 && lines[0]?.startsWith('# ') ? '' : title.toLowerCase(),
+  return splitSections(body.split(/\r?\n/), 6).map(({ title, lines }, index) => ({
+    title,
+    topic: index === 1 && lines[0]?.startsWith('# ') ? '' : title.toLowerCase(),
     heading: title === '' ? [] : lines.slice(0, 1),
     passages: passagesOf(lines.slice(title === '' ? 0 : 1)),
   }));

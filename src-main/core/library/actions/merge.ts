@@ -93,7 +93,11 @@ export function merge(work: Work, action: ActionOf<'merge'>): string {
     return refuse('too-few-skills', 'A merge needs two different skills.', 'Name another.');
   for (const skill of skills) refuseLinked(project, skill);
   if (skills.length > MOST_MERGED)
-    refuse('too-many-skills', `One merge takes at most ${MOST_MERGED} skills, and ${skills.length} are chosen.`, 'Choose fewer, or prune the copies.');
+    refuse(
+      'too-many-skills',
+      `One merge takes at most ${MOST_MERGED} skills, and ${skills.length} are chosen.`,
+      'Choose fewer, or prune the copies.',
+    );
   const description = checkedDescription(action.description ?? joinedDescription(skills));
   const taken = new Map<string, string | undefined>();
   const moves = new Map(others.flatMap((other) => planMoves(work, heir, other, taken)));

@@ -69,6 +69,12 @@ describe('merge', () => {
     expect(text(`${B}/scripts/label.sh`)).toBeDefined();
   });
 
+  it('refuses more skills than anyone could review', () => {
+    const skills = Array.from({ length: 51 }, (_, index) => `s${index}`);
+    const project = projectOf(Object.assign({}, ...skills.map((name) => skill(name))));
+    expect(() => act(project, { kind: 'merge', skills })).toThrow('at most 50');
+  });
+
   it('loses no line of any body', () => {
     const line = fc.constantFrom(
       '## Do',

@@ -1,6 +1,7 @@
 import { similarPairs, type SimilarPair } from '../../audit/overlap';
 import { countShared, termsOf } from '../../changes/boundary/conflicts';
 import { groupBy, unique } from '../../collections';
+import { listingEntryOf } from '../../loop/built-in-tools';
 import { memoize } from '../../memoize';
 import { canLoad } from '../../project/access';
 import { textField } from '../../project/frontmatter';
@@ -85,7 +86,7 @@ const competingDescriptions = memoize((project: Project): LibraryFinding[] => {
   const skills = project.skills.filter(
     (skill) => canLoad(project, null, skill) && textField(skill.fields.description) && !copies.has(skill),
   );
-  const texts = skills.map(({ description, fields }) => `${description} ${textField(fields.when_to_use) ?? ''}`);
+  const texts = skills.map((skill) => listingEntryOf(skill).slice(`- ${skill.callName}: `.length));
   const terms = tellingTerms(texts);
   const pointsTo = (from: number, to: number): boolean => {
     const { name } = skills[to] as Skill;

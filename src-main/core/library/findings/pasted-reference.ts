@@ -18,11 +18,16 @@ const ALWAYS_NEEDED =
 /** A table row, or a line such as `- E42: the battery is flat`. */
 const DATA_LINE = /^\s*\||^\s*[-*]?\s*[`*]*[\w./-]*\d[\w./-]*[`*]*\s*[:：=,\t–—-]\s*\S|^\s*[-*]?\s*\**[QA问答]\**[:：]/;
 
+/** Only this much of a line is tried, since the pattern backtracks. */
+const TELLING_START = 60;
+
 function isPasted({ title, lines }: PromptSection, fewestTokens: number): boolean {
   const tokens = estimateTokens(lines.join('\n'));
   if (tokens < fewestTokens || ALWAYS_NEEDED.test(title)) return false;
   const fenced = fencedLines(lines);
-  const lookedUp = estimateTokens(lines.filter((line, index) => fenced[index] || DATA_LINE.test(line)).join('\n'));
+  const lookedUp = estimateTokens(
+    lines.filter((line, index) => fenced[index] || DATA_LINE.test(line.slice(0, TELLING_START))).join('\n'),
+  );
   if (!REFERENCE_TITLE.test(title)) return lookedUp / tokens >= LOOKED_UP_SHARE.plain;
   return lookedUp / tokens >= LOOKED_UP_SHARE.titled || tokens >= 2 * fewestTokens;
 }

@@ -14,6 +14,7 @@ const REPEAT_OVERLAP = 0.85;
 /** A sentence with no "must" or "never" is a rule only if it says enough to be one. */
 const FEWEST_TERMS = { rule: 2, other: 5 };
 const LONGEST_QUOTE = 90;
+const LONGEST_PARAGRAPH = 4000;
 /** A rule with one of these holds only sometimes, so its opposite may hold at other times. */
 const CONDITION = /\b(if|when|unless|except|until|without|before|after|only)\b|如果|除非|除了|之前|之后/gi;
 
@@ -21,6 +22,11 @@ export interface RuleProblem {
   kind: 'repeated' | 'conflicting';
   /** Two or more sentences of the system prompt. */
   rules: Required<Evidence>[];
+}
+
+/** A line longer than any paragraph is pasted data, and holds no rule. */
+function withoutDataLines(body: string): string {
+  return body.replace(/^.+/gm, (line) => (line.length > LONGEST_PARAGRAPH ? '' : line));
 }
 
 function conditionsOf({ text }: Statement): string {
@@ -61,7 +67,7 @@ function conflicts(first: Statement, second: Statement): boolean {
 export const systemPromptRuleProblems = memoize((project: Project): RuleProblem[] => {
   const statements = systemPromptFiles(project)
     .flatMap(({ path, body, firstLine }) =>
-      statementsOf(path, body).map((statement) => ({
+      statementsOf(path, withoutDataLines(body)).map((statement) => ({
         ...statement,
         terms: stemsOf(statement.terms),
         line: statement.line + firstLine - 1,
