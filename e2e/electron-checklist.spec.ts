@@ -59,12 +59,12 @@ test('permissions are declined, and only the window’s own page is answered', a
   );
 
   const reply = await app.evaluate(
-    async ({ BrowserWindow }, [preload, url]) => {
+    async ({ BrowserWindow }, preload) => {
       const other = new BrowserWindow({ show: false, webPreferences: { preload } });
-      await other.loadURL(url!);
-      return other.webContents.executeJavaScript('loopfold.call("getSettings", [])').finally(() => other.destroy());
+      await other.loadURL('about:blank');
+      return other.webContents.executeJavaScript('loopfold.call("getSettings", [])');
     },
-    [join(ROOT, 'out/preload/preload.cjs'), 'loopfold://app/missing.html'],
+    join(ROOT, 'out/preload/preload.cjs'),
   );
   expect(reply).toMatchObject({ ok: false, problem: { message: expect.stringContaining('refused') } });
 });

@@ -25,6 +25,6 @@ export interface RunRow {
 }
 
 export interface TraceApi {
-  /** Every stored run, newest first. With a text, those whose trace holds it or whose task is named so. */
-  listRuns(text?: string): Promise<RunRow[]>;
+  /** The newest 5,000 stored runs, newest first. With a text, those whose trace holds it or whose task is named so. */
+  listRuns(text?: string): Promise<{ total: number; runs: RunRow[] }>;
 }

@@ -44,7 +44,11 @@ export function TraceList({ filter }: { filter: TraceFilter }): ReactNode {
   const [pinned, setPinned] = useState<ListRow>();
 
   const rows = useMemo(
-    () => inOrder([...runRows(runs.data ?? [], filter), ...conversationRows(traffic.data?.conversations ?? [])], order),
+    () =>
+      inOrder(
+        [...runRows(runs.data?.runs ?? [], filter), ...conversationRows(traffic.data?.conversations ?? [])],
+        order,
+      ),
     [runs.data, traffic.data, filter, order],
   );
   const choices = useMemo(() => {
@@ -52,7 +56,7 @@ export function TraceList({ filter }: { filter: TraceFilter }): ReactNode {
       ...agents.map((name) => `agent:${name}`),
       ...skills.map((name) => `skill:${name}`),
     ]);
-    const all = runs.data ?? [];
+    const all = runs.data?.runs ?? [];
     return {
       taskIds: [...new Set(all.map((run) => run.taskId))],
       nodes: [...new Set([...all.flatMap((run) => run.uses), ...inTraffic])],
@@ -101,7 +105,9 @@ export function TraceList({ filter }: { filter: TraceFilter }): ReactNode {
     );
 
   const problem = runs.problem ?? traffic.problem;
-  const unlisted = (traffic.data?.total ?? 0) - (traffic.data?.conversations.length ?? 0);
+  const unlisted =
+    (runs.data ? runs.data.total - runs.data.runs.length : 0) +
+    (traffic.data ? traffic.data.total - traffic.data.conversations.length : 0);
   const isSearching = !runs.isCurrent || (query !== null && !traffic.isCurrent);
 
   function body(): ReactNode {
@@ -149,7 +155,7 @@ export function TraceList({ filter }: { filter: TraceFilter }): ReactNode {
           {isSearching
             ? t('Searching…')
             : t('{{count}} traces', { count: rows.length, defaultValue_one: '{{count}} trace' })}
-          {unlisted > 0 && ` · ${t('Search to reach {{unlisted}} older conversations', { unlisted })}`}
+          {unlisted > 0 && ` · ${t('Search to reach {{unlisted}} older traces', { unlisted })}`}
         </output>
         {pinned ? (
           <Button look="accent" icon={PinOff} className="trace-task" onClick={() => setPinned(undefined)}>

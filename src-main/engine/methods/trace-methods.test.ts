@@ -14,12 +14,13 @@ async function afterAnEval() {
   return opened;
 }
 
-const outcomes = (rows) => Object.fromEntries(rows.map(({ taskId, passed, isStale }) => [taskId, [passed, isStale]]));
+const outcomes = ({ runs }) =>
+  Object.fromEntries(runs.map(({ taskId, passed, isStale }) => [taskId, [passed, isStale]]));
 
 test('lists every run with its grade, and finds runs by their words or their task', async () => {
   const { engine } = await afterAnEval();
   expect(outcomes(await engine.listRuns())).toEqual({ greet: [true, false], refund: [false, false] });
-  const found = async (text) => (await engine.listRuns(text)).map(({ taskId }) => taskId);
+  const found = async (text) => (await engine.listRuns(text)).runs.map(({ taskId }) => taskId);
   expect([await found('voucher 100%'), await found('GREET'), await found('nowhere')]).toEqual([
     ['refund'],
     ['greet'],

@@ -1,15 +1,18 @@
 import type { RunRow, TraceApi } from '../../api/trace-contract';
 import { groupBy, unique } from '../../core/collections';
 import type { RunSummary } from '../../core/trace/summary';
+import type { RunStore } from '../store/run-store';
 import { withWorker } from '../workers/store-worker';
 import type { Workspace } from '../workspace/workspace';
 import { standingsFor, type MethodContext } from './open-project';
 
-function describeRuns(workspace: Workspace): RunRow[] {
+/** Each listed run is graded, so a large store is reached by searching it. */
+const MOST_RUNS = 5000;
+
+function describeRuns(workspace: Workspace, runs: ReturnType<RunStore['allRuns']>): RunRow[] {
   const { board } = standingsFor(workspace, workspace.newest);
   const tasks = new Map(board.tasks.map((task) => [board.taskKey(task), task]));
   const variants = groupBy(workspace.variants, (variant) => board.setupKey(variant));
-  const runs = workspace.store.allRuns();
   const summaries = workspace.store.summariesOf(runs.map(({ id }) => id));
   return runs.map((run) => {
     const { id, at, origin } = run;
@@ -39,12 +42,16 @@ export function traceMethods({ current }: MethodContext): TraceApi {
   return {
     async listRuns(typed = '') {
       const { workspace } = current();
-      const rows = describeRuns(workspace);
       const text = typed.trim();
-      if (!text || rows.length === 0) return rows;
-      const { ids } = await withWorker(workspace.dir, (run) => run('searchRuns', { text, limit: Infinity }));
-      const found = new Set(ids);
-      return rows.filter(({ id, taskId }) => found.has(id) || taskId.toLowerCase().includes(text.toLowerCase()));
+      let runs = workspace.store.allRuns();
+      if (text && runs.length > 0) {
+        const { ids } = await withWorker(workspace.dir, (run) => run('searchRuns', { text, limit: Infinity }));
+        const found = new Set(ids);
+        runs = runs.filter(
+          ({ id, origin }) => found.has(id) || origin.taskId.toLowerCase().includes(text.toLowerCase()),
+        );
+      }
+      return { total: runs.length, runs: describeRuns(workspace, runs.slice(0, MOST_RUNS)) };
     },
   };
 }

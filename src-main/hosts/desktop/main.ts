@@ -34,7 +34,12 @@ async function start(): Promise<void> {
     event.preventDefault();
     void close().finally(() => app.exit());
   });
-  await window.loadURL(`${APP_ORIGIN}/index.html`);
+  // Closing the window also fails its load, and that is nothing to report.
+  let isClosing = false;
+  window.once('close', () => (isClosing = true));
+  await window.loadURL(`${APP_ORIGIN}/index.html`).catch((error: unknown) => {
+    if (!isClosing) throw error;
+  });
 }
 
 if (process.env.LOOPFOLD_HOME) app.setPath('userData', resolve(process.env.LOOPFOLD_HOME, 'window'));
