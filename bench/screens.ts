@@ -41,9 +41,9 @@ function printRow(name: string, times: number[], target: string): void {
   console.log(`| ${name} | ${at(0.5)} | ${at(0.95)} | ${target} |`);
 }
 
-async function repeat(times: number, measure: () => Promise<number>): Promise<number[]> {
+async function repeat(times: number, time: () => Promise<number>): Promise<number[]> {
   const results: number[] = [];
-  while (results.length < times) results.push(await measure());
+  while (results.length < times) results.push(await time());
   return results;
 }
 

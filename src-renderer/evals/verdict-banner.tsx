@@ -2,6 +2,7 @@ import { CircleQuestionMark, Play, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Evaluation, StepView } from '../../src-main/api/contract';
 import { api } from '../state/api';
+import { useCommands } from '../state/commands';
 import { askToRun, removeStep } from '../state/plan-actions';
 import { attempt, openDialog, showScreen } from '../state/view';
 import { Badge, OUTCOMES } from '../ui/badge';
@@ -16,6 +17,14 @@ interface BannerProps {
 }
 
 function Actions({ step, evaluation: { verdict, fix, toSettle, source } }: BannerProps): ReactNode {
+  const accept = (): Promise<void> => attempt(() => api.acceptChange(step.id, true));
+  const writeRule = (): unknown => fix && openDialog({ kind: 'rule', ...fix, rule: fix });
+  const [group, isInDoubt] = [t('Verdict'), verdict === 'worse' || verdict === 'unclear'];
+  useCommands([
+    isInDoubt && fix !== null && { id: 'evals.fix', group, title: t('Fix: write the rule'), keys: 'w', run: writeRule },
+    isInDoubt && !step.accepted && { id: 'evals.accept', group, title: t('Accept anyway'), run: accept },
+    isInDoubt && { id: 'evals.revert', group, title: t('Revert'), run: () => removeStep(step) },
+  ]);
   if (!step.change) return null;
   if (!verdict)
     return (
@@ -26,13 +35,9 @@ function Actions({ step, evaluation: { verdict, fix, toSettle, source } }: Banne
   if (verdict === 'holds') return <Button onClick={() => showScreen('export')}>{t('Export or apply')}</Button>;
   return (
     <>
-      {step.accepted ? (
-        <Badge>{t('Accepted anyway')}</Badge>
-      ) : (
-        <Button onClick={() => attempt(() => api.acceptChange(step.id, true))}>{t('Accept anyway')}</Button>
-      )}
+      {step.accepted ? <Badge>{t('Accepted anyway')}</Badge> : <Button onClick={accept}>{t('Accept anyway')}</Button>}
       {fix && (
-        <Button look="primary" onClick={() => openDialog({ kind: 'rule', ...fix, rule: fix })}>
+        <Button look="primary" onClick={writeRule}>
           {t('Fix: write the rule')}
         </Button>
       )}

@@ -1,8 +1,8 @@
 import './palette.css';
 import { Command as List } from 'cmdk';
 import { Dialog as Radix } from 'radix-ui';
-import { useState, type ReactNode } from 'react';
-import { currentCommands, keysOf, runCommand, type Command } from '../state/commands';
+import { useEffect, useState, type ReactNode } from 'react';
+import { currentCommands, keysOf, runCommand, watchCommands, type Command } from '../state/commands';
 import { closeDialog } from '../state/view';
 import { t } from '../ui/i18n';
 import { Keys } from '../ui/keys';
@@ -25,7 +25,9 @@ function Item({ command }: { command: Command }): ReactNode {
 }
 
 export function Palette(): ReactNode {
-  const [commands] = useState(currentCommands);
+  const [commands, setCommands] = useState(currentCommands);
+  // Some, such as one for each node, are fetched only once the palette is open.
+  useEffect(() => watchCommands(() => setCommands(currentCommands())), []);
   const [search, setSearch] = useState('');
   const returnFocus = useReturnFocus();
   return (

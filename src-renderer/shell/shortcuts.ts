@@ -8,6 +8,7 @@ const OVERLAY = '[role="dialog"], [role="menu"]';
 const CONTROL_KEYS: [control: string, keys: RegExp][] = [
   ['button, a, summary, input', /^(enter|space)$/],
   ['input, [role="separator"], [role="slider"]', /^(arrow|home|end)/],
+  ['.scroll[tabindex]:not([role]), pre[tabindex]', /^(arrowup|arrowdown|page|home|end|space)/],
 ];
 
 type Press = Pick<KeyboardEvent, 'key' | 'ctrlKey' | 'metaKey' | 'shiftKey' | 'altKey'>;

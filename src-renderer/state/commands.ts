@@ -21,11 +21,16 @@ export interface Command {
 
 const sources = new Set<{ current: (Command | false)[] }>();
 
-let onChange = (): void => {};
+const watchers = new Set<() => void>();
 
-/** The watcher is called often, and most times nothing has changed. */
-export function watchCommands(watcher: () => void): void {
-  onChange = watcher;
+function onChange(): void {
+  for (const watcher of watchers) watcher();
+}
+
+/** The watcher is called often, and most times nothing has changed. Gives the function that stops it. */
+export function watchCommands(watcher: () => void): () => void {
+  watchers.add(watcher);
+  return () => watchers.delete(watcher);
 }
 
 /** Offers commands for as long as the component is mounted. Those that are false are left out. */
@@ -37,6 +42,7 @@ export function useCommands(commands: (Command | false)[]): void {
   });
   useEffect(() => {
     sources.add(source);
+    onChange();
     return () => {
       sources.delete(source);
       onChange();

@@ -54,6 +54,13 @@ export function Dialog({
           onInteractOutside={(event) => event.preventDefault()}
         >
           <form
+            onKeyDown={(event) => {
+              if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+              event.preventDefault();
+              event.stopPropagation();
+              // A held key must not run on from the shortcut that opened a dialog into its yes.
+              if (!event.repeat && submit && !submit.disabled && !isBusy) event.currentTarget.requestSubmit();
+            }}
             onSubmit={(event) => {
               event.preventDefault();
               // React would pass it on to the form of a dialog that this one was opened from.
