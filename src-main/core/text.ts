@@ -27,10 +27,9 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-const conjunction = new Intl.ListFormat('en-GB');
-
 export function listWords(words: readonly string[], most = 8): string {
-  return conjunction.format(words.length > most ? [...words.slice(0, most), `${words.length - most} more`] : words);
+  const shown = words.length > most ? [...words.slice(0, most), `${words.length - most} more`] : words;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
 }
 
 /** "`a`, `b` and `c`" */

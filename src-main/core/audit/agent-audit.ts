@@ -1,4 +1,7 @@
 import { groupBy, unique } from '../collections';
+import { agentNode } from '../graph/edges';
+import { relationsOf } from '../graph/relations';
+import type { Relation } from '../graph/types';
 import { memoize } from '../memoize';
 import { callableAgents } from '../project/access';
 import { ownersOf } from '../project/owners';
@@ -30,7 +33,8 @@ export interface AgentAudit {
   usage: (AgentUsage & { basis: Basis }) | null;
   runsBefore: Sequence[];
   runsAfter: Sequence[];
-  sharedData: { agent: string; tools: string[] }[];
+  /** Tools and files that both use. */
+  sharedData: { agent: string; subjects: string[] }[];
   overlaps: { agent: string; overlap: number }[];
   /** How many tasks exercise it. */
   tasks: number;
@@ -68,43 +72,67 @@ const overlapsOf = memoize((project: Project) => {
   return groupBy(pairs, ({ of }) => of);
 });
 
+interface Sharing {
+  of: Agent;
+  with: Agent;
+  subjects: string[];
+}
+
+/** Pairs of callable agents that the prompts tie together in the given way. */
+export function relatedAgents(project: Project, wanted: Relation['kind']): (Relation & { agents: [Agent, Agent] })[] {
+  const byNode = new Map([...callableAgents(project).values()].map((agent) => [agentNode(project, agent), agent]));
+  return relationsOf(project).flatMap((relation) => {
+    const [first, second] = [byNode.get(relation.from), byNode.get(relation.to)];
+    return relation.kind === wanted && first && second
+      ? [{ ...relation, agents: [first, second] as [Agent, Agent] }]
+      : [];
+  });
+}
+
+function declaredSharing(project: Project): Sharing[] {
+  return relatedAgents(project, 'shares').flatMap(({ agents: [first, second], subjects }) => [
+    { of: first, with: second, subjects },
+    { of: second, with: first, subjects },
+  ]);
+}
+
+/** Nearly every agent uses Read and Bash, so only a server's tools say which data it works on. */
+function observedSharing(usages: Map<Agent, AgentAudit['usage']>): Sharing[] {
+  const uses = [...usages].flatMap(([agent, usage]) =>
+    (usage?.tools ?? []).filter((tool) => parseMcpName(tool)).map((tool) => ({ agent, tool })),
+  );
+  const users = groupBy(uses, ({ tool }) => tool);
+  return uses.flatMap(({ agent, tool }) =>
+    users
+      .get(tool)!
+      .slice(0, MOST_NEIGHBOURS + 1)
+      .flatMap((other) => (other.agent === agent ? [] : [{ of: agent, with: other.agent, subjects: [tool] }])),
+  );
+}
+
 export function auditAgents(project: Project, evidence: Evidence): AgentAudit[] {
   const agents = [...callableAgents(project).values()];
   const { sequences } = mainUsage(evidence);
   const [leadingTo, following] = [groupBy(sequences, ({ second }) => second), groupBy(sequences, ({ first }) => first)];
   const tasks = groupBy(evidence.taskRoutes.flat(), (name) => name);
   const usages = new Map(agents.map((agent) => [agent, usageFor(agent.callName, evidence)]));
-  // Nearly every agent has Read and Bash, so only a server's tools say which data it works on.
-  const sourcesOf = memoize((agent: Agent) =>
-    unique([...(agent.tools ?? []), ...(usages.get(agent)?.tools ?? [])])
-      .filter((tool) => parseMcpName(tool))
-      .map((tool) => ({ tool, agent })),
-  );
-  const holders = groupBy(agents.flatMap(sourcesOf), ({ tool }) => tool);
+  const sharing = groupBy([...declaredSharing(project), ...observedSharing(usages)], ({ of }) => of);
 
-  return agents.map((agent) => {
-    const sharing = sourcesOf(agent).flatMap(({ tool }) => holders.get(tool)!.slice(0, MOST_NEIGHBOURS + 1));
-    return {
-      id: agent.id,
-      name: agent.callName,
-      path: agent.path,
-      owners: ownersOf(project.tree, agent.path),
-      usage: usages.get(agent) ?? null,
-      runsBefore: leadingTo.get(agent.callName)?.slice(0, MOST_NEIGHBOURS) ?? [],
-      runsAfter: following.get(agent.callName)?.slice(0, MOST_NEIGHBOURS) ?? [],
-      sharedData: [
-        ...groupBy(
-          sharing.filter((source) => source.agent !== agent),
-          (source) => source.agent.callName,
-        ),
-      ]
-        .map(([name, sources]) => ({ agent: name, tools: sources.map(({ tool }) => tool) }))
-        .sort((first, second) => second.tools.length - first.tools.length)
+  return agents.map((agent) => ({
+    id: agent.id,
+    name: agent.callName,
+    path: agent.path,
+    owners: ownersOf(project.tree, agent.path),
+    usage: usages.get(agent) ?? null,
+    runsBefore: leadingTo.get(agent.callName)?.slice(0, MOST_NEIGHBOURS) ?? [],
+    runsAfter: following.get(agent.callName)?.slice(0, MOST_NEIGHBOURS) ?? [],
+    sharedData: [...groupBy(sharing.get(agent) ?? [], (shared) => shared.with.callName)]
+        .map(([name, shared]) => ({ agent: name, subjects: unique(shared.flatMap(({ subjects }) => subjects)) }))
+        .sort((first, second) => second.subjects.length - first.subjects.length)
         .slice(0, MOST_NEIGHBOURS),
-      overlaps: (overlapsOf(project).get(agent) ?? [])
-        .slice(0, MOST_NEIGHBOURS)
-        .map(({ agent: name, overlap }) => ({ agent: name, overlap })),
-      tasks: tasks.get(agent.callName)?.length ?? 0,
-    };
-  });
+    overlaps: (overlapsOf(project).get(agent) ?? [])
+      .slice(0, MOST_NEIGHBOURS)
+      .map(({ agent: name, overlap }) => ({ agent: name, overlap })),
+    tasks: tasks.get(agent.callName)?.length ?? 0,
+  }));
 }

@@ -108,6 +108,16 @@ describe('the queue', () => {
     ]);
   });
 
+  it('hints at merging agents that a prompt chains, until traffic says otherwise', () => {
+    const files = { ...agents('bug-triage', 'bug-fixer'), 'CLAUDE.md': 'Pipeline: `bug-triage` → `bug-fixer`\n' };
+    expect(audit(files).suggestions[0]).toMatchObject({
+      kind: 'merge',
+      isHint: true,
+      evidence: ['CLAUDE.md:1 has `bug-fixer` follow `bug-triage`.'],
+    });
+    expect(audit(files, times(3, call('bug-triage'))).suggestions[0].kind).toBe('fold');
+  });
+
   it('suggests removal only after enough traffic, and never of an agent that a task needs', () => {
     const files = agents('busy', 'idle', 'rare');
     expect(audit(files, times(49, call('busy'))).ids).not.toContain('remove-unused:idle');

@@ -1,14 +1,16 @@
 import { percent } from '../../api/format';
 import type { KeepReason } from '../changes/change';
 import { chainOf, type Variant } from '../changes/plan';
+import { canChange } from '../changes/find-agent';
 import { successorOf } from '../changes/lineage';
 import { agentNode, edgesOf } from '../graph/edges';
 import { callableAgents } from '../project/access';
+import { originOf } from '../project/origin';
 import { requiredInputs } from '../project/tool-contract';
 import { shortToolName } from '../project/tool-names';
 import type { Agent } from '../project/types';
 import { listNames, plural, roughly } from '../text';
-import { type AgentAudit, basisOf, type Evidence, mainUsage } from './agent-audit';
+import { type AgentAudit, basisOf, type Evidence, mainUsage, relatedAgents } from './agent-audit';
 import { foldSaving, mergeSaving, type Saving } from './forecast';
 import { keepCaseFor } from './keep-reasons';
 
@@ -113,6 +115,7 @@ function suggestFor(agent: Agent, audit: AgentAudit, { variant, evidence, kept, 
   const asTool = (why: string): Suggestion =>
     entry('as-tool', `Call ${name} as a tool`, [why], { kind: 'as-tool', agent: id });
 
+  if (!canChange(agent)) return null;
   if (agent.handoff) return asTool('It takes over the conversation. As a tool it leaves that with the main loop.');
   if (kept.has(name))
     return requiredInputs(agent)
@@ -120,7 +123,13 @@ function suggestFor(agent: Agent, audit: AgentAudit, { variant, evidence, kept, 
       : asTool('It stays a subagent, so its answers should come in one shape that can be verified.');
 
   const isUnseen = conversations >= ENOUGH_CONVERSATIONS && !evidence.traffic.agents.has(name);
-  if (audit.tasks === 0 && !usage && (isUnseen || !called.has(agentNode(variant.project, agent)))) {
+  // Only an agent that has a file to itself can be removed by deleting it.
+  if (
+    originOf(agent) === 'file' &&
+    audit.tasks === 0 &&
+    !usage &&
+    (isUnseen || !called.has(agentNode(variant.project, agent)))
+  ) {
     const why = isUnseen
       ? `None of ${plural(conversations, 'conversation')} called it, and no task does.`
       : 'The main loop may not call it, and nothing else does.';
@@ -146,7 +155,7 @@ function suggestFor(agent: Agent, audit: AgentAudit, { variant, evidence, kept, 
 }
 
 /** Each agent is in one merge at most: the next is worked out once that one is made. */
-function suggestMerges(candidates: Map<string, AgentAudit>, evidence: Evidence): Suggestion[] {
+function suggestMerges(candidates: Map<string, AgentAudit>, { variant: { project }, evidence }: Subject): Suggestion[] {
   const coupled = mainUsage(evidence).sequences.filter(
     ({ coupling, share, conversations }) =>
       coupling >= COUPLING.least && share >= COUPLING.leastShare && conversations > 1,
@@ -161,17 +170,28 @@ function suggestMerges(candidates: Map<string, AgentAudit>, evidence: Evidence):
         .map(({ agent, overlap }) => ({ first: name, second: agent, overlap })),
     )
     .sort((left, right) => right.overlap - left.overlap);
+  // What a prompt says of the order matters only until traces show it.
+  const chained =
+    basisOf(evidence) === 'definitions'
+      ? relatedAgents(project, 'follows').map(({ agents: [first, second], evidence: [place] }) => ({
+          first: first.callName,
+          second: second.callName,
+          place,
+        }))
+      : [];
+  const originBy = (name: string): string => originOf(callableAgents(project).get(name)!);
   const free = new Map(candidates);
-  return [...coupled, ...alike].flatMap((pair): Suggestion[] => {
+  return [...coupled, ...alike, ...chained].flatMap((pair): Suggestion[] => {
     const [first, second] = [free.get(pair.first), free.get(pair.second)];
-    if (!first || !second) return [];
+    if (!first || !second || originBy(first.name) !== originBy(second.name)) return [];
     for (const { name } of [first, second]) free.delete(name);
     const sequence = 'coupling' in pair ? pair : null;
     const overlap = first.overlaps.find(({ agent }) => agent === second.name)?.overlap;
-    const tools = first.sharedData.find(({ agent }) => agent === second.name)?.tools;
+    const tools = first.sharedData.find(({ agent }) => agent === second.name)?.subjects;
     const sentences = [
       sequence &&
         `\`${second.name}\` follows \`${first.name}\` in ${plural(sequence.conversations, nounOf(basisOf(evidence)))}: ${percent(sequence.share)} of all, with a coupling of ${sequence.coupling.toFixed(2)}.`,
+      'place' in pair && `${pair.place?.path}:${pair.place?.line} has \`${second.name}\` follow \`${first.name}\`.`,
       overlap && `Their prompts overlap by ${percent(overlap)}.`,
       tools && `Both use ${listNames(tools.map(shortToolName), 4)}.`,
     ];
@@ -202,7 +222,7 @@ export function suggest(variant: Variant, audits: readonly AgentAudit[], evidenc
   const foldable = new Set(single.flatMap(({ kind, agents: names }) => (kind === 'fold' ? names : [])));
   const merges = suggestMerges(
     new Map(audits.filter(({ name }) => foldable.has(name)).map((audit) => [audit.name, audit])),
-    evidence,
+    subject,
   );
   const weight = ({ share, forecast }: Suggestion): number => (share ?? 0) * (1 + Math.max(0, forecast?.seconds ?? 0));
   return [...merges, ...single].sort(

@@ -7,9 +7,11 @@ import { auditLines } from './audit-printing';
 import { command, type Consent, type Host } from './host';
 import { withRunOptions } from './options';
 import { figureLines, verdictLines } from './printing';
+import { obtainRunTrust } from './run-trust';
 import { EXIT, type Line } from './terminal';
 
-type Flags = Consent & Omit<AutopilotOptions, 'tasksFile' | 'maxCostUsd'> & { tasks?: string; maxCost?: number };
+type Flags = Consent &
+  Omit<AutopilotOptions, 'tasksFile' | 'maxCostUsd'> & { tasks?: string; maxCost?: number; testSetup?: boolean };
 
 const OUTCOMES = {
   holds: ['holds', 'holds'],
@@ -60,7 +62,7 @@ function endingLines({ final, stopped, source, spentUsd, report }: AutopilotStat
 async function migrate(
   host: Host,
   dir: string,
-  { yes, trust, tasks, maxCost, report, ...flags }: Flags,
+  { yes, trust, testSetup, tasks, maxCost, report, ...flags }: Flags,
 ): Promise<void> {
   const { terminal } = host;
   const engine = await host.open(dir);
@@ -71,7 +73,7 @@ async function migrate(
     maxCostUsd: maxCost,
   };
   const estimate = await engine.estimateAutopilot(options);
-  await host.obtainTrust(estimate.untrusted, { trust });
+  await obtainRunTrust(host, estimate.untrusted, { trust, testSetup });
   terminal.tell(estimateLine(estimate));
   if (!estimate.source.demo) await host.confirm(yes, 'Start?', '--yes', 'not-confirmed');
 
