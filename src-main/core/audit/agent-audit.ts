@@ -127,9 +127,9 @@ export function auditAgents(project: Project, evidence: Evidence): AgentAudit[] 
     runsBefore: leadingTo.get(agent.callName)?.slice(0, MOST_NEIGHBOURS) ?? [],
     runsAfter: following.get(agent.callName)?.slice(0, MOST_NEIGHBOURS) ?? [],
     sharedData: [...groupBy(sharing.get(agent) ?? [], (shared) => shared.with.callName)]
-        .map(([name, shared]) => ({ agent: name, subjects: unique(shared.flatMap(({ subjects }) => subjects)) }))
-        .sort((first, second) => second.subjects.length - first.subjects.length)
-        .slice(0, MOST_NEIGHBOURS),
+      .map(([name, shared]) => ({ agent: name, subjects: unique(shared.flatMap(({ subjects }) => subjects)) }))
+      .sort((first, second) => second.subjects.length - first.subjects.length)
+      .slice(0, MOST_NEIGHBOURS),
     overlaps: (overlapsOf(project).get(agent) ?? [])
       .slice(0, MOST_NEIGHBOURS)
       .map(({ agent: name, overlap }) => ({ agent: name, overlap })),
