@@ -90,8 +90,8 @@ export interface Api
   /** Opens a folder without working out its view. */
   loadProject(dir: string): Promise<void>;
   openProject(dir: string): Promise<ProjectView>;
-  /** Opens the user's own copy of the sample. `reset` discards that copy first. */
-  openSample(options?: { reset?: boolean }): Promise<ProjectView>;
+  /** Opens the user's own copy of the sample. `reset` discards that copy first, and `sdk` takes the Agent SDK sample. */
+  openSample(options?: { reset?: boolean; sdk?: boolean }): Promise<ProjectView>;
   closeProject(): Promise<void>;
   getProject(): Promise<ProjectView>;
   getVariant(variant: string): Promise<VariantView>;

@@ -19,7 +19,7 @@ import { taskMethods } from './methods/task-methods';
 import { type Keychain, UserSettings } from './settings/user-settings';
 import { PlanEditor } from './workspace/plan-editor';
 import { MEBIBYTE, readText } from './workspace/read-text';
-import { copySample } from './workspace/sample';
+import { copySample, copySdkSample } from './workspace/sample';
 import { Workspace } from './workspace/workspace';
 
 export interface EngineOptions {
@@ -112,9 +112,9 @@ export function createEngine({ events, resourcesDir, env, watch, keychain }: Eng
     },
     loadProject,
     openProject,
-    async openSample({ reset = false } = {}) {
+    async openSample({ reset = false, sdk = false } = {}) {
       await closeProject();
-      return openProject(copySample(resourcesDir, user.home, reset));
+      return openProject(sdk ? copySdkSample(resourcesDir, user.home) : copySample(resourcesDir, user.home, reset));
     },
     async compareResults(before, after, chosenMetric) {
       const [earlier, later] = [before, after].map((file) => readText(file, 400 * MEBIBYTE)) as [string, string];
