@@ -126,6 +126,10 @@ describe('an edit', () => {
     expect(result.line('dropped:CLAUDE.md')?.rule?.text).toBe('Never promise a date.');
   });
 
+  it('takes a very long Chinese sentence', () => {
+    expect(edited('CLAUDE.md', `不要${'承诺日期'.repeat(25_000)}`).lost).toEqual(['dropped:CLAUDE.md']);
+  });
+
   it('reports a file that stops loading', () => {
     expect(edited(agentPath('a'), '---\nname: a\n---\n').line(`missing-description:${agentPath('a')}`)).toBeDefined();
   });

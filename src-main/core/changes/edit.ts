@@ -1,9 +1,19 @@
 import { applyPatch, createPatch, FILE_HEADERS_ONLY } from 'diff';
+import { memoize } from '../memoize';
 import { LoopfoldError } from '../problem';
 import { isPrivatePath } from '../project/private-paths';
 import { readProject } from '../project/read-project';
 import { SETTINGS_PATHS } from '../project/settings';
-import { applyEdits, fileNameOf, type FileTree, folderOf, joinPath, textAt } from '../project/tree';
+import {
+  applyEdits,
+  fileNameOf,
+  type FileTree,
+  folderOf,
+  foldersAbove,
+  joinPath,
+  selfAndFolders,
+  textAt,
+} from '../project/tree';
 import type { Project } from '../project/types';
 import { lineEndingOf, withLineEnding, withoutBom } from '../text';
 import { compareProjects } from './boundary/edit-lines';
@@ -13,6 +23,8 @@ import { Draft } from './editing/draft';
 function refuse(code: string, file: string, message: string, nextStep: string): never {
   throw new LoopfoldError({ code, file, message, nextStep });
 }
+
+const foldersOf = memoize((tree: FileTree) => foldersAbove(tree.files.keys()));
 
 function checkedPath(tree: FileTree, written: string): string {
   const path = joinPath(written);
@@ -35,11 +47,14 @@ function checkedPath(tree: FileTree, written: string): string {
   const file = tree.files.get(path);
   if (file && file.text === undefined)
     refuse('not-text', path, `This file cannot be edited: ${file.unreadable}.`, 'Choose a text file.');
-  const clash = [...tree.files.keys()].find(
-    (other) => other.startsWith(`${path}/`) || `${folderOf(path)}/`.startsWith(`${other}/`),
-  );
-  if (clash)
-    refuse('path-taken', path, `This path cannot be a file, because of \`${clash}\`.`, 'Give the path of a file.');
+  const fileAbove = [...selfAndFolders(folderOf(path))].find((folder) => tree.files.has(folder));
+  if (fileAbove || (!file && foldersOf(tree).has(path)))
+    refuse(
+      'path-taken',
+      path,
+      `This path cannot be a file, because ${fileAbove ? `\`${fileAbove}\` is one` : 'it is a folder'}.`,
+      'Give the path of a file.',
+    );
   return path;
 }
 

@@ -45,6 +45,14 @@ export function* selfAndFolders(path: string): Generator<string> {
   yield '';
 }
 
+/** Every folder that holds one of the paths, at any depth. */
+export function foldersAbove(paths: Iterable<string>): Set<string> {
+  const folders = new Set(['']);
+  for (const path of paths)
+    for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
+  return folders;
+}
+
 export function fileNameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }

@@ -1,16 +1,18 @@
-import { existsSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { type Options, query, type SDKSystemMessage } from '@anthropic-ai/claude-agent-sdk';
 import type Anthropic from '@anthropic-ai/sdk';
 import { expect, onTestFinished, test } from 'vitest';
 import { agentFile, variantOf } from '../apply/testing/projects';
-import { tempFolder } from '../testing/folders';
+import { copyOf, ROOT, tempFolder } from '../testing/folders';
 import { startMessagesServer } from '../testing/messages-server';
 import { blocksOf } from '../testing/request-rules';
 import { builtSample, call, exported, resultsIn } from './testing/exports';
 
-/** Runs the real Claude Code runtime against a model that makes these calls, one a turn. */
-async function runClaudeCode(options: Options, ...calls: ReturnType<typeof call>[]) {
+/** A model that makes these calls, one a turn, and the environment that points Claude Code at it. */
+async function serveCalls(calls: ReturnType<typeof call>[]) {
   const model = await startMessagesServer({
     reply: (request) => {
       const next = request.tools?.length ? calls[resultsIn(request).length] : undefined;
@@ -28,6 +30,11 @@ async function runClaudeCode(options: Options, ...calls: ReturnType<typeof call>
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS: '1',
   };
+  return { model, env };
+}
+
+async function runClaudeCode(options: Options, ...calls: ReturnType<typeof call>[]) {
+  const { model, env } = await serveCalls(calls);
   let init: SDKSystemMessage | undefined;
   for await (const message of query({
     prompt: 'Help me.',
@@ -68,6 +75,18 @@ test.each([
   expect(text).toContain('Never split one to get under the limit.');
   expect(results.map(({ is_error }) => is_error ?? false)).toEqual([false, false]);
   expect(JSON.stringify(results[1])).toContain('30');
+});
+
+test('an Agent SDK program still runs once an agent is folded, and loads the skill', async () => {
+  const dir = copyOf(join(ROOT, 'resources/samples/release-desk'));
+  const { out } = await exported(dir, variantOf(dir, 'changelog'), 'project');
+  symlinkSync(join(ROOT, 'node_modules'), join(out, 'node_modules'));
+  const { model, env } = await serveCalls([call('Skill', { skill: 'changelog' })]);
+  const args = ['--import', 'tsx', 'agent.ts', 'Draft the notes.'];
+  expect((await promisify(execFile)(process.execPath, args, { cwd: out, env })).stdout).toContain('Done.');
+  const last = JSON.stringify(model.requests.findLast(({ tools }) => tools?.length));
+  expect(last).toContain('Never name a change that is not in the file.');
+  expect(last).toContain('Chooses the next version number.');
 });
 
 const RISKY = [

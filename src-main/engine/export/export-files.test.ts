@@ -121,7 +121,13 @@ describe('the skills export', () => {
   test('brings the servers of the agent that a skill was, and no others', async () => {
     const dir = builtSample();
     const { files, read } = await exported(dir, variantOf(dir, 'returns'), 'skills');
-    expect(files).toEqual(['.mcp.json', 'returns.zip', 'returns/SKILL.md', 'servers/build/shop.mjs']);
+    expect(files).toContain('servers/build/shop.LICENSES.md');
+    expect(files.filter((path) => !path.endsWith('LICENSES.md'))).toEqual([
+      '.mcp.json',
+      'returns.zip',
+      'returns/SKILL.md',
+      'servers/build/shop.mjs',
+    ]);
     expect(Object.keys(JSON.parse(read('.mcp.json')).mcpServers)).toEqual(['shop']);
 
     const applied = copyOf(dir);

@@ -5,7 +5,7 @@ import { agent, agentPath } from '../../core/changes/testing/projects';
 import { snapshot } from '../apply/testing/projects';
 import { createEngine } from '../engine';
 import { copyOf, QUIRKS, ROOT, tempFolder, writeFiles } from '../testing/folders';
-import { openEngine, openingOf } from '../testing/harness';
+import { call, openEngine, openingOf, resultsOf, tasksFile } from '../testing/harness';
 
 const ROUTER = join(ROOT, 'fixtures/hand-written-router');
 const open = (files: string | Record<string, string>, server = {}, env = {}) =>
@@ -102,6 +102,25 @@ describe('the manifest helper', () => {
     expect((await engine.inspect()).agents.map(({ name }) => name)).toEqual(['main', 'delivery']);
     await engine.undoApply();
     expect(snapshot(dir)).toEqual(before);
+  });
+
+  it('gives a project whose tools a run answers from fixtures', async () => {
+    const dir = copyOf(ROUTER);
+    const fixtures = [{ tool: 'get_order', result: 'Paid on 3 April.' }];
+    writeFiles(dir, {
+      '.loopfold/tasks.yaml': tasksFile({
+        id: 'paid',
+        turns: 'Is it paid?',
+        fixtures,
+        checks: { answer_contains: ['3 April'] },
+      }),
+    });
+    const reply = (request) =>
+      resultsOf(request)[0] ? JSON.stringify(resultsOf(request)) : [call('get_order', { order_id: '7' })];
+    const { engine, evaluate } = await open(dir, { reply });
+    await engine.saveManifest((await engine.startManifest()).manifest);
+    await engine.addChange({ kind: 'fold', agent: 'billing' });
+    expect((await evaluate()).evaluation.tasks[0].after).toMatchObject({ passes: 1 });
   });
 
   it('keeps comments on saving, and does not save over a broken file', async () => {

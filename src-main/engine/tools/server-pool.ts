@@ -18,8 +18,6 @@ export interface StartedServer {
   tools: ListedTool[];
 }
 
-export { trustOf } from './trust';
-
 /** The servers and scratch files of one piece of work. Closing it ends them all. */
 export class ServerPool {
   readonly signal: AbortSignal;

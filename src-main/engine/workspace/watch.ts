@@ -1,7 +1,7 @@
 import { watch } from 'chokidar';
 import { relative, sep } from 'node:path';
 import { readProject } from '../../core/project/read-project';
-import { type FileTree, folderOf, selfAndFolders } from '../../core/project/tree';
+import { type FileTree, foldersAbove } from '../../core/project/tree';
 import { isGitIgnored } from './git-ignore';
 
 const SETTLE_MS = 120;
@@ -10,10 +10,6 @@ const SMALL_PROJECT = 3000;
 const OWN_FILES = /^\.loopfold(\/(plan\.json|(private-)?tasks\.yaml|settings\.json|golden\.jsonl))?$/;
 const DEFINING = /\.(md|jsonl?|ya?ml)$|CODEOWNERS$|\.gitignore$/i;
 const MAY_DEFINE = /\.(py|[cm]?[jt]sx?|txt|prompt|j2|toml)$/;
-
-function foldersAbove(paths: Iterable<string>): Set<string> {
-  return new Set(['', ...[...new Set([...paths].map(folderOf))].flatMap((folder) => [...selfAndFolders(folder)])]);
-}
 
 /** The code and prompt files that agents and tools were read from. */
 function sourcePaths(tree: FileTree): Set<string> {

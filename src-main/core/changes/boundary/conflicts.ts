@@ -20,14 +20,18 @@ export interface Statement extends Required<Evidence> {
   numbers: string;
 }
 
+/** In pieces, because each segment holds a copy of its whole input. */
+function chineseWords(text: string): string[] {
+  const segmenter = (words ??= new Intl.Segmenter('zh', { granularity: 'word' }));
+  return (text.match(/.{1,500}/gsu) ?? []).flatMap((piece) =>
+    [...segmenter.segment(piece)].flatMap(({ segment, isWordLike }) => (isWordLike ? segment : [])),
+  );
+}
+
 /** The meaningful words of a text, crudely stemmed. */
 export function termsOf(text: string): Set<string> {
   const lower = text.toLowerCase();
-  const all = /\p{Script=Han}/u.test(lower)
-    ? [...(words ??= new Intl.Segmenter('zh', { granularity: 'word' })).segment(lower)].flatMap(
-        ({ segment, isWordLike }) => (isWordLike ? [segment] : []),
-      )
-    : (lower.match(/\p{L}+/gu) ?? []);
+  const all = /\p{Script=Han}/u.test(lower) ? chineseWords(lower) : (lower.match(/\p{L}+/gu) ?? []);
   return new Set(
     all.filter((word) => !FILLER.has(word) && !/^\d/.test(word)).map((word) => word.replace(/(?<=...)s$/, '')),
   );

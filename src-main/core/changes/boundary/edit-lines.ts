@@ -1,29 +1,35 @@
 import { unique } from '../../collections';
 import { canUse } from '../../project/access';
 import { addressOf, agentAt, bodyLine } from '../../project/origin';
-import { type FileEdit, folderOf, isWithin, realPathOf } from '../../project/tree';
+import { type FileEdit, folderOf, foldersAbove, realPathOf } from '../../project/tree';
 import type { Project } from '../../project/types';
 import { listNames, oneLine, plural } from '../../text';
 import { workingTools } from '../callers/grants';
 import type { BoundaryLine, ChangeResult } from '../change';
 import { worstFirst } from './common-lines';
-import { countShared, type Statement, statementsOf, termsOf } from './conflicts';
+import { countShared, type Statement, statementsOf } from './conflicts';
 import { lostDenials, lostScopes } from './scopes';
 import { shortcutLines, systemPromptPath } from './shortcuts';
 
 /** Rules of a text that no sentence of its rewrite restates. */
 export function droppedRules(path: string, before: string, after: string): Statement[] {
+  return rulesMissingFrom(after)(path, before);
+}
+
+function rulesMissingFrom(after: string): (path: string, before: string) => Statement[] {
   const kept = oneLine(after);
-  const candidates = statementsOf(path, after);
+  const candidates = statementsOf('', after);
+  const sentences = new Set(candidates.map(({ text }) => text));
   const isRestated = (rule: Statement): boolean =>
+    sentences.has(rule.text) ||
     kept.includes(oneLine(rule.text)) ||
     candidates.some(
       (other) =>
         other.forbids === rule.forbids &&
         other.numbers.includes(rule.numbers) &&
-        countShared(rule.terms, termsOf(other.text)) >= 0.7 * rule.terms.size,
+        countShared(rule.terms, other.terms) >= 0.7 * rule.terms.size,
     );
-  return statementsOf(path, before).filter((statement) => statement.isRule && !isRestated(statement));
+  return (path, before) => statementsOf(path, before).filter((statement) => statement.isRule && !isRestated(statement));
 }
 
 /** The Markdown files that were edited, and the edited prompts that lie in other kinds of file. */
@@ -42,8 +48,9 @@ function* droppedRuleLines(former: Project, after: Project, edits: FileEdit[]): 
   const everything = unique([...edits, ...texts])
     .map((edit) => edit.after ?? '')
     .join('\n');
+  const missing = rulesMissingFrom(everything);
   for (const { path, before, after: text } of texts) {
-    const dropped = droppedRules(path, before ?? '', everything);
+    const dropped = missing(path, before ?? '');
     if (dropped.length === 0) continue;
     yield {
       id: `dropped:${path}`,
@@ -136,11 +143,11 @@ export function compareProjects(
           evidence,
         };
 
+  const edited = new Set(edits.map(({ path }) => path));
+  const editedFolders = foldersAbove(edited);
   const isEdited = (project: Project, path: string): boolean => {
     const real = realPathOf(project.tree, path);
-    return edits.some(
-      (edit) => edit.path === real || (real.endsWith('/SKILL.md') && isWithin(edit.path, folderOf(real))),
-    );
+    return edited.has(real) || (real.endsWith('/SKILL.md') && editedFolders.has(folderOf(real)));
   };
   const touches = [before, after].flatMap((project) =>
     [...project.agents.filter((agent) => agent !== project.mainAgent), ...project.skills].filter(({ path }) =>

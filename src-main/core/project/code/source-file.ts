@@ -1,5 +1,6 @@
 import { groupBy } from '../../collections';
 import { memoize } from '../../memoize';
+import { isPrivatePath } from '../private-paths';
 import type { FileTree, TreeFile } from '../tree';
 import { javascript } from './javascript';
 import { DEFINITION_CLASS, python } from './python';
@@ -54,9 +55,9 @@ function parseSource(path: string, text: string): SourceFile {
 
 const sourcesByPath = memoize((_file: TreeFile) => new Map<string, SourceFile | null>());
 
-/** Parsed once, and never run. Null for a file that is absent, too large or nested too deeply. */
+/** Parsed once, and never run. Null for a file that is absent, private, too large or nested too deeply. */
 export function sourceAt(tree: FileTree, path: string): SourceFile | null {
-  const file = tree.files.get(path);
+  const file = isPrivatePath(path) ? undefined : tree.files.get(path);
   if (file?.text === undefined || file.text.length > LONGEST_SOURCE) return null;
   const parsed = sourcesByPath(file);
   try {
