@@ -14,6 +14,10 @@ function share(ratio: Ratio | null): number | null {
   return ratio && ratio.count / ratio.of;
 }
 
+function shortName({ id, plugin }: SkillRow): string {
+  return plugin ? id.replace(`${plugin}:`, '') : id;
+}
+
 function showOnCanvas({ kind, id }: SkillRow): void {
   selectStep(null);
   selectNodes([`${kind}:${id}`]);
@@ -42,7 +46,7 @@ function SkillMenu({ skill, hasFindings }: { skill: SkillRow; hasFindings: boole
       ]}
     >
       <button type="button" className="row library-name" title={`${id}\n${description}`}>
-        <b className="clip">{`${skill.kind === 'command' ? '/' : ''}${skill.plugin ? id.replace(`${skill.plugin}:`, '') : id}`}</b>
+        <b className="clip">{`${skill.kind === 'command' ? '/' : ''}${shortName(skill)}`}</b>
         {skill.plugin && <small className="clip wide-only">{skill.plugin}</small>}
         {hasFindings && <TriangleAlert role="img" aria-label={t('Has findings')} />}
         <ChevronDown className="muted" />
@@ -69,7 +73,7 @@ export function SkillTable({ rows, library }: { rows: SkillRow[]; library: Libra
   const columns: Column<SkillRow>[] = [
     {
       title: t('Skill'),
-      value: ({ id }) => id,
+      value: shortName,
       cell: (row) => <SkillMenu skill={row} hasFindings={flagged.has(row.id)} />,
     },
     {

@@ -4,7 +4,7 @@ import { unique } from '../../collections';
 import { isRecord, textField } from '../../project/frontmatter';
 import { textAt } from '../../project/tree';
 import type { Skill } from '../../project/types';
-import { listNames, listWords, oneLine, sentencesOf } from '../../text';
+import { listNames, listWords, oneLine, sentencesOf, shorten } from '../../text';
 import {
   formerNames,
   LONGEST_DESCRIPTION,
@@ -33,12 +33,17 @@ function triggerTextOf({ fields }: Skill): string {
 }
 
 /** Every sentence of every description, once, as far as they fit. */
-export function joinedDescription([heir, ...others]: Skill[]): string {
-  const sentences = unique([oneLine(heir?.description ?? ''), ...others.map(triggerTextOf)].flatMap(sentencesOf));
-  return sentences.reduce((joined, sentence) => {
-    const longer = `${joined}${/[。！？]$/.test(joined) ? '' : /[.!?]$/.test(joined) ? ' ' : '. '}${sentence}`;
-    return longer.length <= LONGEST_DESCRIPTION ? longer : joined;
-  }, sentences.shift() ?? '');
+function joinedDescription([heir, ...others]: Skill[]): string {
+  const sentences = unique(
+    [oneLine(textField(heir?.fields.description) ?? ''), ...others.map(triggerTextOf)].flatMap(sentencesOf),
+  );
+  return sentences.reduce(
+    (joined, sentence) => {
+      const longer = `${joined}${/[。！？]$/.test(joined) ? '' : /[.!?]$/.test(joined) ? ' ' : '. '}${sentence}`;
+      return longer.length <= LONGEST_DESCRIPTION ? longer : joined;
+    },
+    sentences.shift() ?? shorten(heir?.description ?? '', LONGEST_DESCRIPTION),
+  );
 }
 
 /** Where each supporting file goes: beside the heir's own, unless one of them differs. */
