@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef } from 'react';
+import { useLayoutEffect, useRef } from 'react';
 import { showProblem } from './view';
 
 /** One thing that the user can do: a row of the palette and, with `keys`, a shortcut and a row of the help sheet. */
@@ -40,9 +40,9 @@ export function useCommands(commands: (Command | false)[]): void {
     source.current = commands;
     onChange();
   });
-  useEffect(() => {
+  // Before the paint, so that a screen's keys work as soon as it can be seen.
+  useLayoutEffect(() => {
     sources.add(source);
-    onChange();
     return () => {
       sources.delete(source);
       onChange();

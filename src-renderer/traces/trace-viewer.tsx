@@ -1,6 +1,6 @@
 import './traces.css';
 import './trace-panels.css';
-import { useDeferredValue, useEffect, useMemo, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { Group, Panel, Separator, type Layout } from 'react-resizable-panels';
 import type { Trace } from '../../src-main/core/trace/events';
 import { lightNodes } from '../canvas/lit-nodes';
@@ -47,13 +47,12 @@ function Panes({
   const [tab, setTab] = useState('result');
   const [split] = useState(() => recall<Layout>(SPLIT_MEMORY));
   const [text, setText] = useState(opening?.find ?? '');
-  const wanted = useDeferredValue(text);
   const { matches, found } = useMemo(() => {
     const all = (['before', 'after'] as const).flatMap((side) =>
-      findSteps(steps[side], wanted).map((step) => ({ side, step })),
+      findSteps(steps[side], text).map((step) => ({ side, step })),
     );
     return { matches: all, found: new Set(all.map(({ step }) => step)) };
-  }, [steps, wanted]);
+  }, [steps, text]);
   // Hovering previews a step, until the pointer leaves or another step is chosen.
   const [preview, setPreview] = useState<Cursor & { over: Cursor['step'] }>();
   const detailed = preview?.over === cursor.step ? preview : cursor;
