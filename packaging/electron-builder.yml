@@ -36,7 +36,7 @@ linux:
   category: Development
   maintainer: Loopfold
 deb:
-  recommends: [bubblewrap, socat, ripgrep]
+  recommends: [bubblewrap, ripgrep]
 mac:
   target: dmg
   category: public.app-category.developer-tools

@@ -21,7 +21,7 @@ const LAYOUT =
     : { built: `linux${suffix}-unpacked`, program: 'loopfold-desktop', resources: 'resources' };
 
 /** The system's programs that the app and its sandbox call. Node is not among them. */
-const SYSTEM_PROGRAMS = 'sh bash env cat dirname readlink uname which git bwrap socat rg sandbox-exec';
+const SYSTEM_PROGRAMS = 'sh bash env cat dirname readlink uname which git bwrap rg sandbox-exec';
 
 function installApp(scratch: string) {
   const user = new Stranger(scratch);

@@ -2,7 +2,7 @@ import { attempt, isOnPath, isRoot, run, SetupError } from './commands.mjs';
 
 const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libgbm1', 'libasound2'];
 const DISPLAY_PROGRAMS = { 'xvfb-run': 'xvfb', xauth: 'xauth' };
-const SANDBOX_PROGRAMS = { bwrap: 'bubblewrap', socat: 'socat', rg: 'ripgrep' };
+const SANDBOX_PROGRAMS = { bwrap: 'bubblewrap', rg: 'ripgrep' };
 
 export const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 
