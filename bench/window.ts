@@ -106,7 +106,7 @@ function writeLargeProject(dir: string): string {
   const tasks = Array.from({ length: TASKS }, (_, index) => ({
     id: `task-${index}`,
     turns: [`Ask desk-${index}`],
-    checks: { contains: ['Done'] },
+    checks: { answer_contains: 'Done' },
   }));
   return writeFiles(dir, { '.loopfold/tasks.yaml': JSON.stringify({ version: 1, tasks }) });
 }

@@ -65,6 +65,16 @@ export class LoopfoldWindow {
     await this.page.mouse.up();
   }
 
+  /** Where a card lies on the canvas, whatever the pan and zoom. */
+  placeOf(label: string) {
+    return this.node(label).evaluate((card) => card.style.transform);
+  }
+
+  async chooseFromContextMenu(target: Locator, item: string) {
+    await target.click({ button: 'right' });
+    await this.page.getByRole('menuitem', { name: item }).click();
+  }
+
   async fold(name: string) {
     await this.drag(this.node(`Subagent ${name}`), this.mainLoop.getByText('Fold into a skill'));
     await expect(this.steps.last()).toContainText(`Fold ${name}`);

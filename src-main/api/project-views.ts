@@ -1,7 +1,8 @@
 import type { BoundaryLine, Change, FollowUp, KeepReason } from '../core/changes/change';
 import type { Verdict } from '../core/evals/verdict/rule';
-import type { Edge, NodeId, NodeKind } from '../core/graph/types';
+import type { Edge, NodeId, NodeKind, Relation } from '../core/graph/types';
 import type { Problem } from '../core/problem';
+import type { OriginKind } from '../core/project/origin';
 import type { FileEdit } from '../core/project/tree';
 import type { Diagnostic } from '../core/project/types';
 import type { ContextSize } from '../core/trace/events';
@@ -66,7 +67,7 @@ export interface Place {
 }
 
 /** `computed` is code that would have to run to be read, and `user` lies in the user's own `.claude` folder. */
-export type NodeOrigin = 'file' | 'code' | 'computed' | 'manifest' | 'user' | 'traffic';
+export type NodeOrigin = OriginKind | 'traffic';
 
 export interface NodeView {
   id: NodeId;
@@ -106,7 +107,10 @@ export interface NodeView {
   trafficAs: NodeId[];
 }
 
-export interface EdgeView extends Edge {
+export interface EdgeView extends Omit<Edge, 'kind'> {
+  kind: Edge['kind'] | Relation['kind'];
+  /** For shared data: the tools and files. */
+  subjects?: string[];
   /** Calls seen in this variant's runs. Null before any run. */
   calls: number | null;
   /** Calls seen in imported traffic, and the conversations that held them. */

@@ -1,5 +1,6 @@
 import { Crosshair, Eye, History, ListFilter, Palette, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ManifestButton } from '../reading/manifest-button';
 import { askToRun } from '../state/plan-actions';
 import { selectStep, showScreen, useView } from '../state/view';
 import { useWorkspace } from '../state/workspace';
@@ -68,6 +69,20 @@ export function CanvasNotes({
   const isRunning = useWorkspace(({ progress }) => progress !== null);
   return (
     <div className="canvas-notes">
+      {!shown.change && !variant.nodes.some(({ kind }) => kind === 'agent') && (
+        <div className="stack card padded canvas-empty">
+          <h3>{t('No subagents here')}</h3>
+          <p className="secondary">
+            {t(
+              'If your own code routes between agents, describe it. Or import traffic, which is enough to draw the graph.',
+            )}
+          </p>
+          <div className="row wrap">
+            <ManifestButton />
+            <Button onClick={() => showScreen('traffic')}>{t('Import traffic…')}</Button>
+          </div>
+        </div>
+      )}
       {!isNewest && (
         <Note icon={Eye} action={t('Go to the newest')} onClick={() => selectStep(null)}>
           {isBefore ? t('Before the change') : t('An earlier variant')}

@@ -32,11 +32,14 @@ interface Bundle {
 /** With more edges than this, only the busiest are drawn, and the rest when one of their ends is selected. */
 export const MOST_LINKS = 32;
 const MOST_LABELS = 12;
+const MOST_SHARED = 8;
+/** These are not calls, and are drawn for a selected card. */
+const ASIDES: EdgeView['kind'][] = ['mentions', 'follows', 'shares'];
 const THINNEST = 1.5;
 const THICKEST = 5.5;
 
 export function isSharedData({ kind }: Pick<EdgeView, 'kind'>): boolean {
-  return (kind as string) === 'shares';
+  return kind === 'shares';
 }
 
 export function callCount(count: number): string {
@@ -83,14 +86,15 @@ export function linksOf(scene: Scene, selectedIds: string[]): Link[] {
     .slice(0, MOST_LINKS);
   const chosen = new Set([...selectedIds.slice(0, MOST_LINKS), scene.focus?.id].filter((id) => id !== 'main'));
   const isChosen = ({ from, to }: Bundle): boolean => chosen.has(from.id) || chosen.has(to.id);
-  const isPlain = ({ edges }: Bundle): boolean => edges.some(({ kind }) => kind !== 'mentions');
+  const isPlain = ({ edges }: Bundle): boolean => edges.some(({ kind }) => !ASIDES.includes(kind));
+  const shared = bundles.map(([, bundle]) => bundle).filter(({ edges }) => edges.every(isSharedData));
   const isRoomy = bundles.filter(([, bundle]) => isPlain(bundle)).length <= MOST_LINKS;
   const shown = bundles.filter(
     ([, bundle]) =>
       isChosen(bundle) ||
       busiest.includes(bundle) ||
-      bundle.edges.some(({ isNew }) => isNew) ||
-      (isRoomy && isPlain(bundle)),
+      (isPlain(bundle) && bundle.edges.some(({ isNew }) => isNew)) ||
+      (isRoomy && (isPlain(bundle) || (shared.length <= MOST_SHARED && shared.includes(bundle)))),
   );
   const routes = routeEdges(
     shown.map(([, { from, to }]) => [from.box, to.box]),

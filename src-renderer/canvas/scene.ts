@@ -47,8 +47,8 @@ function naturalGrouping(places: Place[]): Grouping {
 /** Callers stand above the node, and all else below it. */
 function ranksAround({ edges }: VariantView, focusId: string): Map<string, number> {
   const ranks = new Map([['main', 0]]);
-  for (const { from, to } of edges) if (from === focusId) ranks.set(to, 3);
-  for (const { from, to } of edges) if (to === focusId) ranks.set(from, 1);
+  for (const { from, to } of edges) if (from === focusId || to === focusId) ranks.set(from === focusId ? to : from, 3);
+  for (const { from, to, kind } of edges) if (to === focusId && kind !== 'shares') ranks.set(from, 1);
   return ranks.set(focusId, 2);
 }
 

@@ -12,12 +12,13 @@ const FIRST_SHOWN = 8;
 const MOST_EVIDENCE = 3;
 
 /** As the edge's start would say it, and as its end would. */
-const RELATIONS: Record<EdgeView['kind'] | 'shares', [string, string]> = {
+const RELATIONS: Record<EdgeView['kind'], [string, string]> = {
   calls: [t('Calls'), t('Called by')],
   offers: [t('Can call'), t('Can be called by')],
   mentions: [t('Mentions'), t('Mentioned by')],
   loads: [t('Loads'), t('Loaded by')],
   uses: [t('Uses'), t('Used by')],
+  follows: [t('Runs before'), t('Runs after')],
   shares: [t('Shares data with'), t('Shares data with')],
 };
 
@@ -26,6 +27,7 @@ function Connection({ edge, other }: { edge: EdgeView; other: NodeView }): React
   const Arrow = isSharedData(edge) ? ArrowLeftRight : isOutgoing ? ArrowRight : ArrowLeft;
   const count = edge.traffic?.conversations;
   const seen = [
+    ...(edge.subjects ?? []),
     ...sightings(edge.calls ?? 0, edge.traffic?.calls ?? 0),
     ...(count ? [t('{{count}} conversations', { count, defaultValue_one: '{{count}} conversation' })] : []),
   ];

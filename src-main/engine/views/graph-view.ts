@@ -5,9 +5,11 @@ import { unique } from '../../core/collections';
 import { nodeAfter } from '../../core/evals/comparison';
 import type { SideRuns } from '../../core/evals/figures';
 import { agentNode, edgesOf, skillNode } from '../../core/graph/edges';
+import { relationsOf } from '../../core/graph/relations';
 import { MAIN_NODE, nodeId, nodeName, type NodeId } from '../../core/graph/types';
 import { modelOf } from '../../core/loop/pricing';
 import { callableAgents, subagentsOf } from '../../core/project/access';
+import { originOf } from '../../core/project/origin';
 import { ownersOf } from '../../core/project/owners';
 import { requiredInputs } from '../../core/project/tool-contract';
 import { parseMcpName, shortToolName } from '../../core/project/tool-names';
@@ -65,7 +67,7 @@ export function nodeViews(
     return {
       tracedAs: traced,
       place: places.get(node.id) ?? placeApart(node.id, node.kind, node.name),
-      origin: 'file',
+      origin: agent ? originOf(agent) : 'file',
       traffic: traffic.shareOf(node.id),
       trafficAs: traffic.namesOf(node.id),
       agentId: agent?.id ?? null,
@@ -112,10 +114,10 @@ export function nodeViews(
         agent,
       ),
     ),
-    ...[...new Map(project.skills.map((skill) => [skillNode(skill), skill]))].map(
-      ([id, { kind, name, path, description, plugin }]) =>
-        view({ id, kind, name, path, description, plugin: plugin?.name ?? null }),
-    ),
+    ...[...new Map(project.skills.map((skill) => [skillNode(skill), skill]))].map(([id, skill]) => {
+      const { kind, name, path, description, plugin } = skill;
+      return view({ id, kind, name, path, description, plugin: plugin?.name ?? null, origin: originOf(skill) });
+    }),
     ...[...servers].map(([id, server]) => {
       const own = listed.find(([running]) => running.id === id)?.[1]?.map(({ ownName }) => ownName);
       return view({
@@ -165,7 +167,7 @@ export function edgeViews(after: SideRuns, nodes: NodeView[], traffic: TrafficOv
   const old = previous && new Set(edgesOf(previous.project).map(({ from, to }) => pairKey(moved(from), moved(to))));
   const hasAny = hasRuns(after);
 
-  return unique([...declared.keys(), ...calls.keys(), ...traffic.links.keys()]).flatMap((pair) => {
+  const edges = unique([...declared.keys(), ...calls.keys(), ...traffic.links.keys()]).flatMap((pair): EdgeView[] => {
     const [from = '', to = ''] = pair.split('\n');
     if (!ids.has(from) || !ids.has(to) || from === to) return [];
     const observedKind = to.startsWith('server:') ? 'uses' : to.startsWith('agent:') ? 'calls' : 'loads';
@@ -185,4 +187,9 @@ export function edgeViews(after: SideRuns, nodes: NodeView[], traffic: TrafficOv
       },
     ];
   });
+  const relations = relationsOf(project).filter(({ from, to }) => ids.has(from) && ids.has(to));
+  return [
+    ...edges,
+    ...relations.map((relation) => ({ ...relation, calls: null, traffic: null, isNew: false, toolsGained: [] })),
+  ];
 }
