@@ -30,6 +30,8 @@ test('transcripts are offered, read on a yes, searched, replayed and pruned', as
   rmSync(folder, { recursive: true });
 
   const list = page.getByRole('listbox', { name: 'Conversations' });
+  await window.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(1024, 700));
+  await expect.poll(() => page.evaluate(() => innerWidth)).toBe(1024);
   await list.press('End');
   await expect(list.getByRole('option', { selected: true })).toContainText('A1000');
   expect(await list.getByRole('option').count()).toBeLessThan(60);

@@ -97,8 +97,12 @@ export interface ConversationView extends ConversationRow {
   trace: Trace;
 }
 
+export interface ConversationReplay extends ReplayDraft {
+  conversation: number;
+}
+
 export interface TrafficCover {
-  drafts: ReplayDraft[];
+  drafts: ConversationReplay[];
   /** The busiest chains, and whether a task from traffic covered each already. */
   chains: (Chain & { wasCovered: boolean })[];
 }
@@ -125,7 +129,7 @@ export interface TrafficApi {
   getConversation(id: number): Promise<ConversationView>;
 
   /** Tasks for review. Saves nothing. A draft has no turns where its trace holds none. */
-  draftReplays(conversations: number[]): Promise<ReplayDraft[]>;
+  draftReplays(conversations: number[]): Promise<ConversationReplay[]>;
   /** Drafts from the fewest conversations that cover the chains behind this share of traffic, 0.9 unless given. */
   coverTraffic(share?: number): Promise<TrafficCover>;
   /** Adds them to the private tasks, which stay out of git until they are shared. */

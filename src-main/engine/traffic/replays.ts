@@ -1,4 +1,4 @@
-import type { ConversationRow, ReplayDraft, TrafficCover } from '../../api/contract';
+import type { ConversationRow, ConversationReplay, TrafficCover } from '../../api/contract';
 import { chainOf } from '../../core/changes/plan';
 import { parseTask } from '../../core/evals/formats/reading';
 import { withTasks } from '../../core/evals/formats/task-edits';
@@ -27,7 +27,7 @@ function knownAgents({ newest }: Workspace): string[] {
   ]);
 }
 
-export function draftReplays(workspace: Workspace, ids: number[]): ReplayDraft[] {
+export function draftReplays(workspace: Workspace, ids: number[]): ConversationReplay[] {
   const taken = new Set(tasksOf(workspace).map(({ id }) => id));
   const setting = {
     agents: knownAgents(workspace),
@@ -40,7 +40,7 @@ export function draftReplays(workspace: Workspace, ids: number[]): ReplayDraft[]
     const name = `traffic-${row.startedAt.slice(0, 10)}-${digest(recording.marks[0] ?? '').slice(0, 6)}`;
     const id = freeName(name, (candidate) => taken.has(candidate));
     taken.add(id);
-    return replayOf(traceOf(recording), { ...setting, id, folder: recording.folder });
+    return { conversation, ...replayOf(traceOf(recording), { ...setting, id, folder: recording.folder }) };
   });
 }
 

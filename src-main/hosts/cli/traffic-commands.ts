@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ConversationQuery, ImportProgress, PruneRequest, ReplayDraft } from '../../api/contract';
+import type { ConversationQuery, ImportProgress, PruneRequest, ConversationReplay } from '../../api/contract';
 import { percent } from '../../api/format';
 import { withTasks } from '../../core/evals/formats/task-edits';
 import { LoopfoldError } from '../../core/problem';
-import { plural } from '../../core/text';
+import { listWords, plural } from '../../core/text';
 import type { Engine } from '../../engine/engine';
 import { PRIVATE_TASKS_PATH } from '../../engine/workspace/task-files';
 import { command, type Consent, type Host } from './host';
@@ -104,7 +104,7 @@ export function addTrafficCommands(program: Command, host: Host): void {
       ]);
     });
 
-  async function draft(engine: Engine, ids: number[], share: number): Promise<ReplayDraft[]> {
+  async function draft(engine: Engine, ids: number[], share: number): Promise<ConversationReplay[]> {
     if (ids.length > 0) return engine.draftReplays(ids);
     const { chains, drafts } = await engine.coverTraffic(share / 100);
     if (chains.length === 0)
@@ -138,33 +138,35 @@ export function addTrafficCommands(program: Command, host: Host): void {
     .option('--print', 'print the tasks, and save nothing')
     .action(async (dir: string, ids: number[] | undefined, { share, turn = [], print }: ReplayOptions) => {
       const engine = await host.open(dir);
-      const drafts = await draft(engine, ids ?? [], share);
-      const tasks = drafts.map(({ task }) => (task.turns.length > 0 ? task : { ...task, turns: turn }));
-      const json = {
-        tasks,
-        masks: drafts.flatMap(({ task, masks }) =>
-          masks.map(({ kind, standIn, count }) => ({ task: task.id, kind, standIn, count })),
-        ),
-      };
-      if (print) return terminal.result(json, () => [withTasks(null, tasks)]);
-      const silent = tasks.filter(({ turns }) => turns.length === 0);
+      const all = (await draft(engine, ids ?? [], share)).map((each) =>
+        each.task.turns.length > 0 ? each : { ...each, task: { ...each.task, turns: turn } },
+      );
+      const silent = print ? [] : all.filter(({ task }) => task.turns.length === 0);
       if (silent.length > 0) {
-        throw new LoopfoldError({
-          code: 'no-turn',
-          message: `${plural(silent.length, 'trace')} of ${tasks.length} did not record what the user said. Nothing was saved.`,
-          nextStep: 'Replay one conversation at a time with --turn, or use --print and write the turns in.',
-        });
+        const message = `What the user said was not recorded in conversation ${listWords(silent.map(({ conversation }) => String(conversation)))}.`;
+        const nextStep = 'Replay each by its number, and give the words with --turn.';
+        if (silent.length === all.length) throw new LoopfoldError({ code: 'no-turn', message, nextStep });
+        terminal.tell(`${message} ${nextStep}`);
       }
+      const drafts = all.filter((each) => !silent.includes(each));
+      const tasks = drafts.map(({ task }) => task);
+      // The originals are left out, since this output may end up in a log.
+      const masks = drafts.flatMap((each) =>
+        each.masks.map(({ kind, standIn, count }) => ({ task: each.task.id, kind, standIn, count })),
+      );
+      if (print) return terminal.result({ tasks, masks }, () => [withTasks(null, tasks)]);
       await engine.saveReplays(tasks);
-      terminal.result({ ...json, file: PRIVATE_TASKS_PATH }, () =>
-        tasks.length === 0
-          ? ['Tasks from traffic already cover these chains.']
-          : [
-              ...drafts.flatMap((each, index) => draftLines({ ...each, task: tasks[index] ?? each.task })),
-              '',
-              `Saved ${plural(tasks.length, 'task')} in ${PRIVATE_TASKS_PATH}, which git ignores.`,
-              'Masking can miss things, so read them before `loopfold tasks DIR --share ID`.',
-            ],
+      terminal.result(
+        { tasks, masks, file: PRIVATE_TASKS_PATH, withoutTurns: silent.map(({ conversation }) => conversation) },
+        () =>
+          tasks.length === 0
+            ? ['Tasks from traffic already cover these chains.']
+            : [
+                ...drafts.flatMap(draftLines),
+                '',
+                `Saved ${plural(tasks.length, 'task')} in ${PRIVATE_TASKS_PATH}, which git ignores.`,
+                'Masking can miss things, so read them before `loopfold tasks DIR --share ID`.',
+              ],
       );
     });
 

@@ -51,6 +51,11 @@ test('a trace becomes its turns, time, results and checks, with the same stand-i
   expect(masks.map(({ hint }) => hint)).toEqual(['hu…', 'ana@shop.test', 'Ana Lima']);
 });
 
+test('where nothing else can be checked, a judge compares the answer with the masked original', () => {
+  const { task } = replay(new Transcript('s').user('Who do I write to?').reply('m1', 'To bo@shop.test.'));
+  expect(task.checks).toEqual({ judge: [expect.stringContaining('To person1@example.com.')] });
+});
+
 test('no check keeps a masked value, and a long result is cut and counted', () => {
   const main = new Transcript('s').user('My number?').reply('m1', use('u', 'lookup'));
   const { task, cutResults } = replay(

@@ -11,6 +11,7 @@ const LONGEST_FIXTURE = 50_000;
 /** Of all the results in one task, which is read whenever its project is opened. */
 const MOST_FIXTURE_TEXT = 500_000;
 const MOST_PROPOSED = 5;
+const LONGEST_REFERENCE = 1500;
 /** Claude Code's own bookkeeping, which tells nothing of the world. */
 const BOOKKEEPING = /^(Todo|Task[A-Z]|Team|ToolSearch$|SendMessage$|(Enter|Exit)PlanMode$)/;
 /** An order number, an amount or a date: what an answer must get right, however it is worded. */
@@ -65,6 +66,12 @@ function fixturesOf(calls: ToolEvent[]): { fixtures: Fixture[]; cutResults: numb
   };
 }
 
+function lastAnswer(events: TraceEvent[]): string {
+  return (
+    events.filter((event) => event.kind === 'model').findLast(({ parent, text }) => parent === null && text)?.text ?? ''
+  );
+}
+
 function proposeChecks(events: TraceEvent[], calls: ToolEvent[], turns: string[], setting: ReplaySetting): Checks {
   const used = (kind: 'agent' | 'skill', known: readonly string[]): string[] =>
     unique(
@@ -78,9 +85,7 @@ function proposeChecks(events: TraceEvent[], calls: ToolEvent[], turns: string[]
     name: call.name,
     args: keyArguments(call),
   }));
-  const answer =
-    events.filter((event) => event.kind === 'model').findLast(({ parent, text }) => parent === null && text)?.text ??
-    '';
+  const answer = lastAnswer(events);
   const learnt = unique(answer.match(DETAIL) ?? []).filter(
     (detail) => calls.some(({ result }) => result.includes(detail)) && !turns.some((turn) => turn.includes(detail)),
   );
@@ -113,7 +118,7 @@ export function replayOf({ startedAt, events }: Trace, setting: ReplaySetting): 
     .map((call) => withRelativePaths(call, setting.folder));
   const { fixtures, cutResults } = fixturesOf(calls);
   const proposed = proposeChecks(events, calls, turns, setting);
-  const { apply, masks } = maskerFor([turns, fixtures, proposed.tools], setting.secrets);
+  const { apply, masks } = maskerFor([turns, fixtures, proposed.tools, lastAnswer(events)], setting.secrets);
   // Part of a masked value must not live on in a check.
   const shown = apply({ turns, calls: fixtures.map(({ args, result }) => ({ args, result })) });
   const checks = { ...proposed };
@@ -122,6 +127,11 @@ export function replayOf({ startedAt, events }: Trace, setting: ReplaySetting): 
     shown.calls.some(({ result }) => String(result).includes(detail)),
   );
   if (!checks.answer_contains?.length) delete checks.answer_contains;
+  // A task without a check would always pass. The judge is the last resort, since its calls are paid for.
+  if (Object.keys(checks).length === 0 && lastAnswer(events))
+    checks.judge = [
+      `The last answer comes to the same outcome as this one, in any words: ${shorten(apply(lastAnswer(events)), LONGEST_REFERENCE)}`,
+    ];
   const task: Task = {
     id: setting.id,
     turns: shown.turns,
