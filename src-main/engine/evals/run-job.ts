@@ -86,6 +86,17 @@ async function check(
   }
 }
 
+/** Otherwise one model's runs would be stored and shown under the name of another. */
+async function requireOffered(client: ModelClient, model: string): Promise<void> {
+  const answerer = await client.answererOf(model);
+  if (answerer === model) return;
+  throw new LoopfoldError({
+    code: 'other-model',
+    message: `The endpoint serves only ${answerer}, and not ${model}.`,
+    nextStep: `Pass --model ${answerer}, or choose that model in Settings.`,
+  });
+}
+
 /** The other runners are loaded only by those who use them. */
 const RUNNER_STARTERS: Record<RunnerName, () => Promise<typeof startBuiltInRunner>> = {
   'built-in': async () => startBuiltInRunner,
@@ -108,6 +119,7 @@ export async function runJob(
   if (!board.endpoint.demo) cap.requirePrices(unpricedModels(job));
   const startRunner = await RUNNER_STARTERS[board.runner]();
   const client = new ModelClient(board.endpoint, cap, controller.signal);
+  await requireOffered(client, board.modelOf(after));
   const progress = new Progress(events, { variant: after.id, mode: options.mode }, () =>
     board.endpoint.demo ? 0 : cap.spentUsd,
   );

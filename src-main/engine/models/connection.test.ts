@@ -1,36 +1,17 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { connect, createServer as createSocketServer } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { canListenElsewhere, ELSEWHERE, startForwardProxy } from '../testing/forward-proxy';
 import { openEngine, tasksFile } from '../testing/harness';
 
 const project = { '.loopfold/tasks.yaml': tasksFile({ id: 'a', turns: 'Greet' }) };
 const reply = () => 'Hello';
-/** Still this machine, but not under a name that is exempt from proxies. */
-const ELSEWHERE = '127.0.0.2';
 
-const probe = createSocketServer().listen(0, ELSEWHERE);
-const hasSecondAddress = await once(probe, 'listening').then(
-  () => Boolean(probe.close()),
-  () => false,
-);
+const hasSecondAddress = await canListenElsewhere();
 if (!hasSecondAddress) console.warn(`Skipping the proxy tests: nothing can listen on ${ELSEWHERE} here.`);
 
-async function startProxy({ refuses = false } = {}) {
-  const tunnels = [];
-  const server = createServer().on('connect', (request, socket) => {
-    tunnels.push({ target: request.url, credentials: request.headers['proxy-authorization'] });
-    if (refuses) return void socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
-    const onward = connect(Number(request.url.split(':')[1]), ELSEWHERE, () => {
-      socket.write('HTTP/1.1 200 OK\r\n\r\n');
-      socket.pipe(onward).pipe(socket);
-    });
-    for (const end of [socket, onward]) end.on('error', () => {});
-    onTestFinished(() => void socket.destroy());
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return { tunnels, address: `127.0.0.1:${server.address().port}` };
+async function startProxy(options) {
+  const proxy = await startForwardProxy(options);
+  onTestFinished(proxy.close);
+  return proxy;
 }
 
 describe.skipIf(!hasSecondAddress)('a corporate proxy', () => {
@@ -87,4 +68,11 @@ it('sends the key nowhere that the endpoint redirects to', async () => {
     problem: { code: 'redirected' },
   });
   expect(other.server.requests).toEqual([]);
+});
+
+it('doubts no call when the endpoint drops a socket that it has used once', async () => {
+  const used = new WeakSet();
+  const intercept = (_, { socket }) => (used.has(socket) ? Boolean(socket.destroy()) : void used.add(socket));
+  const { evaluate } = await openEngine(project, { intercept, reply });
+  expect(await evaluate({ repeats: 4, concurrency: 1 })).toMatchObject({ newRuns: 4, notices: [] });
 });

@@ -4,6 +4,7 @@ import { json, text } from 'node:stream/consumers';
 
 /** Idle sockets are given up before the five seconds after which many servers close them. */
 const POOL = { keepAlive: true, timeout: 4000, maxFreeSockets: 1024 };
+const STALE_WITHIN_MS = 1000;
 const AGENTS: Record<string, HttpAgent> = { 'http:': new HttpAgent(POOL), 'https:': new HttpsAgent(POOL) };
 
 function responseOf(incoming: IncomingMessage): Response {
@@ -22,7 +23,21 @@ export const directFetch: typeof fetch = (address, { method, headers, body, sign
     const url = new URL(address as string);
     const options = { method, agent: AGENTS[url.protocol], headers: Object.fromEntries(headers as Headers) };
     signal?.throwIfAborted();
-    const outgoing = request(url, options, (incoming) => resolve(responseOf(incoming))).on('error', reject);
+    const sentAt = performance.now();
+    let isAnswered = false;
+    const outgoing = request(url, options, (incoming) => {
+      isAnswered = true;
+      resolve(responseOf(incoming));
+    });
+    outgoing.on('error', (error: NodeJS.ErrnoException) => {
+      // The server had closed the socket before the request reached it, as llama.cpp does after every stream.
+      const wasStale =
+        outgoing.reusedSocket &&
+        /ECONNRESET|EPIPE/.test(error.code ?? '') &&
+        performance.now() - sentAt < STALE_WITHIN_MS;
+      if (wasStale && !isAnswered) resolve(directFetch(address, { method, headers, body, signal }));
+      else reject(error);
+    });
     const abort = (): void => void outgoing.destroy(signal?.reason as Error);
     signal?.addEventListener('abort', abort);
     outgoing.on('close', () => signal?.removeEventListener('abort', abort)).end(body ?? undefined);

@@ -3,7 +3,7 @@ import { LoopfoldError, type Problem } from '../../core/problem';
 import type { Workspace } from '../workspace/workspace';
 
 const STALL_SECONDS = 120;
-const ANTHROPIC_URL = 'https://api.anthropic.com';
+export const ANTHROPIC_URL = 'https://api.anthropic.com';
 
 export interface Endpoint {
   /** Part of every run's key. */

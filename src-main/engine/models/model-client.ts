@@ -7,7 +7,7 @@ import { memoize } from '../../core/memoize';
 import { ENDED_EARLY, isStall, mayBeBilled, PromptTooLong, remedyFor } from './api-errors';
 import { connectTo } from './connection';
 import { demoFetch } from './demo/demo-fetch';
-import type { Endpoint } from './endpoint';
+import { ANTHROPIC_URL, type Endpoint } from './endpoint';
 import { fetchModels, type ListedModel } from './model-list';
 import { type Bill, CapReached, NO_USAGE, type SpendCap } from './spend-cap';
 import { StreamedReply } from './streamed-reply';
@@ -37,6 +37,7 @@ export interface Call {
 
 export interface Answered {
   reply: StreamedReply;
+  model: string;
   costUsd: number | null;
   waitedMs: number;
 }
@@ -96,10 +97,15 @@ export class ModelClient {
     this.sdk = connectTo(endpoint);
   }
 
-  /** From the endpoint's list, which is fetched once, or else as published. */
+  /** From the endpoint's list, or else as published. */
   async limitsOf(model: string): Promise<ModelLimits> {
-    this.models ??= this.endpoint.demo ? Promise.resolve([]) : fetchModels(this.sdk, this.signal).catch(() => []);
-    return (await this.models).find(({ id }) => id === model) ?? publishedLimitsOf(model);
+    return (await this.listed()).find(({ id, answersAll }) => answersAll || id === model) ?? publishedLimitsOf(model);
+  }
+
+  /** The model that will answer a call for `model`. Costs and traces go by it. */
+  async answererOf(model: string): Promise<string> {
+    const listed = this.endpoint.url === ANTHROPIC_URL ? [] : await this.listed();
+    return listed.find(({ answersAll }) => answersAll)?.id ?? model;
   }
 
   /** `seed` varies the scripted demo model. A real one needs none. */
@@ -123,14 +129,15 @@ export class ModelClient {
   }
 
   /** Sends a request until it has a whole reply, or retrying is of no use. */
-  async send(call: Call, began = performance.now()): Promise<Answered> {
+  async send(asked: Call, began = performance.now()): Promise<Answered> {
     const { endpoint, signal } = this;
-    const { model } = call.params;
+    const model = await this.answererOf(asked.params.model);
+    const call = { ...asked, params: { ...asked.params, model } };
     for (let attempt = 1; ; attempt++) {
       try {
         const { reply, sentAt } = await this.throttle.run(() => this.sendOnce(call), signal);
         const costUsd = costOf(model, reply.usage, this.cap.prices, reply.hourCacheWrite);
-        return { reply, costUsd, waitedMs: Math.round((sentAt - began) * 10) / 10 };
+        return { reply, model, costUsd, waitedMs: Math.round((sentAt - began) * 10) / 10 };
       } catch (error) {
         signal.throwIfAborted();
         if (error instanceof CapReached) throw error;
@@ -141,6 +148,12 @@ export class ModelClient {
         else await sleep(remedy.waitMs, undefined, { signal });
       }
     }
+  }
+
+  private listed(): Promise<ListedModel[]> {
+    return (this.models ??= this.endpoint.demo
+      ? Promise.resolve([])
+      : fetchModels(this.sdk, this.signal).catch(() => []));
   }
 
   /** A cache entry exists only once a first response has begun, so the first call with each prefix goes alone. */

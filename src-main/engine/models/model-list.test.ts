@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { openEngine, tasksFile } from '../testing/harness';
+import { agentFile, call, openEngine, tasksFile } from '../testing/harness';
 import { textBlock } from './demo/message';
 
 const project = { '.loopfold/tasks.yaml': tasksFile({ id: 'a', turns: 'Greet' }) };
@@ -64,4 +64,15 @@ it('lets a price replace the list price, by alias too, and refuses one that is n
   await expect(engine.setPrice('x', { input: -1, output: NaN, cacheRead: 0 })).rejects.toMatchObject({
     problem: { code: 'bad-price' },
   });
+});
+
+it('names and prices a server’s only model, whichever the project asks for', async () => {
+  const files = { ...project, '.claude/agents/helper.md': agentFile('helper', 'model: opus') };
+  const delegating = (request) =>
+    request.messages.at(-1).content === 'Greet' ? [call('Agent', { subagent_type: 'helper', prompt: 'Go' })] : 'Hello';
+  const { engine, evaluate, firstRun } = await openEngine(files, { models: models.slice(2), reply: delegating });
+  await expect(evaluate()).rejects.toMatchObject({ problem: { code: 'other-model' } });
+  await engine.setPrice('local', { input: 0, output: 0, cacheRead: 0 });
+  const { costUsd, trace } = await firstRun({ model: 'local' });
+  expect([costUsd, ...trace.events.flatMap(({ model }) => model ?? [])]).toEqual([0, 'local', 'local', 'local']);
 });

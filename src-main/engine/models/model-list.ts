@@ -5,7 +5,11 @@ import { type ModelLimits, publishedLimitsOf } from '../../core/loop/pricing';
 const LIST_TIMEOUT_MS = 10_000;
 const MOST_MODELS = 1000;
 
-export type ListedModel = Pick<ModelView, 'id' | 'lifecycle'> & ModelLimits;
+export type ListedModel = Pick<ModelView, 'id' | 'lifecycle'> &
+  ModelLimits & {
+    /** llama.cpp with one model answers with it, whichever is asked for. */
+    answersAll: boolean;
+  };
 
 /** llama.cpp gives its context size under a name of its own. */
 type Described = Partial<Anthropic.ModelInfo> & { meta?: { n_ctx?: number } };
@@ -25,10 +29,11 @@ export async function fetchModels(sdk: Anthropic, signal?: AbortSignal): Promise
     const published = publishedLimitsOf(id);
     models.push({
       id,
+      answersAll: meta !== undefined,
       lifecycle: lifecycle === 'deprecated' || lifecycle === 'retired' ? lifecycle : null,
       contextTokens: limit(context) ?? limit(meta?.n_ctx) ?? published.contextTokens,
       outputTokens: limit(output) ?? published.outputTokens,
     });
   }
-  return models;
+  return models.length === 1 ? models : models.map((model) => ({ ...model, answersAll: false }));
 }
