@@ -23,8 +23,8 @@ test('the page is isolated and sandboxed, with three named functions and no key'
     'undefined',
     ['call', 'listen', 'pathOf'],
   ]);
-  expect(await page.evaluate('loopfold.call("getSettings", []).then(JSON.stringify)')).not.toContain(KEY);
-  expect(await page.evaluate('loopfold.call("constructor", [])')).toMatchObject({ ok: false });
+  expect(await page.evaluate('loopfold.call("getSettings", [])')).not.toContain(KEY);
+  expect(await page.evaluate('loopfold.call("constructor", []).then(JSON.parse)')).toMatchObject({ ok: false });
 });
 
 test('the page runs no inline script, and reaches, opens and goes to no other address', async ({ open, serve }) => {
@@ -62,7 +62,7 @@ test('permissions are declined, and only the window’s own page is answered', a
     async ({ BrowserWindow }, preload) => {
       const other = new BrowserWindow({ show: false, webPreferences: { preload } });
       await other.loadURL('about:blank');
-      return other.webContents.executeJavaScript('loopfold.call("getSettings", [])');
+      return other.webContents.executeJavaScript('loopfold.call("getSettings", []).then(JSON.parse)');
     },
     join(ROOT, 'out/preload/preload.cjs'),
   );

@@ -73,7 +73,8 @@ export type HostEvent =
 
 /** All that the page can reach outside itself. */
 export interface Bridge {
-  call(method: string, args: unknown[]): Promise<Reply>;
+  /** Gives a `Reply` as JSON. A long trace crosses into the page several times faster as one text than as objects. */
+  call(method: string, args: unknown[]): Promise<string>;
   listen(listener: (event: HostEvent) => void): void;
   /** Where a dropped file or folder lies. Empty in a browser, which does not tell. */
   pathOf(file: File): string;

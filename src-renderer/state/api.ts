@@ -1,4 +1,4 @@
-import { BRIDGE_NAME, type Bridge, type ServedApi, type WindowApi } from '../../src-main/api/bridge';
+import { BRIDGE_NAME, type Bridge, type Reply, type ServedApi, type WindowApi } from '../../src-main/api/bridge';
 import { createHttpBridge } from './http-bridge';
 import { problemError } from './problem';
 import { STAND_INS, useBrowser } from './stand-ins';
@@ -12,7 +12,7 @@ const standIns = new Map<string, (...args: unknown[]) => Promise<unknown>>(isBro
 const watchers = new Map<string, (answer: Promise<never>) => void>();
 
 async function ask(method: string, args: unknown[]): Promise<unknown> {
-  const reply = await bridge.call(method, args);
+  const reply = JSON.parse(await bridge.call(method, args)) as Reply;
   if (reply.ok) return reply.value;
   throw problemError(reply.problem);
 }

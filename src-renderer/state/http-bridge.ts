@@ -48,10 +48,11 @@ export function createHttpBridge(onConnection: (isConnected: boolean) => void): 
     async call(method, args) {
       const body = JSON.stringify({ method, args: args.map((value) => ({ value })) });
       try {
-        return (await (await fetch(CALL_PATH, { method: 'POST', headers, body })).json()) as Reply;
+        return await (await fetch(CALL_PATH, { method: 'POST', headers, body })).text();
       } catch {
         const nextStep = t('Check that `loopfold serve` and your tunnel are running, then open its link again.');
-        return { ok: false, problem: { code: 'unreachable', message: t('The server cannot be reached.'), nextStep } };
+        const problem = { code: 'unreachable', message: t('The server cannot be reached.'), nextStep };
+        return JSON.stringify({ ok: false, problem } satisfies Reply);
       }
     },
   };

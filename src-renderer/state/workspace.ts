@@ -100,6 +100,10 @@ export function openSample(reset = false): Promise<void> {
   );
 }
 
+export function openSdkSample(): Promise<void> {
+  return switchProject(() => api.openSample({ sdk: true }));
+}
+
 export function closeProject(): Promise<void> {
   return switchProject(() => api.closeProject().then(() => null));
 }

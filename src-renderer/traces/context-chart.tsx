@@ -35,12 +35,13 @@ export function ContextChart({ stepper, cursor }: { stepper: Stepper; cursor: Cu
   const { rows, sides, pick, rowOf } = stepper;
   const isPair = sides.length > 1;
   const [ref, size] = useSize();
-  const { columns, most } = useMemo(() => {
-    const all = rows
-      .map(({ before, after }, row) => ({ row, bars: [barOf('before', before), barOf('after', after)].flat() }))
-      .filter(({ bars }) => bars.length > 0);
-    return { columns: all, most: all.reduce((top, { bars }) => Math.max(top, ...bars.map((bar) => bar.total)), 1) };
-  }, [rows]);
+  const columns = useMemo(
+    () =>
+      rows
+        .map(({ before, after }, row) => ({ row, bars: [barOf('before', before), barOf('after', after)].flat() }))
+        .filter(({ bars }) => bars.length > 0),
+    [rows],
+  );
   if (columns.length === 0)
     return <p className="secondary">{t('This trace does not record the size of its requests.')}</p>;
 
@@ -51,6 +52,7 @@ export function ContextChart({ stepper, cursor }: { stepper: Stepper; cursor: Cu
   const fitting = Math.max(1, Math.floor((size?.width ?? 0) / (BAR_PITCH * sides.length + 4)));
   const from = Math.max(0, Math.min(current - Math.floor(fitting / 2), columns.length - fitting));
   const shown = columns.slice(from, from + fitting);
+  const most = Math.max(1, ...shown.flatMap(({ bars }) => bars.map((bar) => bar.total)));
   const hasParts = shown.some(({ bars }) => bars[0]!.parts);
   return (
     <>

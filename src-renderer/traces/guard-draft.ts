@@ -11,7 +11,9 @@ const LONGEST_QUOTE = 80;
 /** The calls that a step stands for: itself, those that it asked for, or else the subagent that it lies in. */
 export function callsOf(step: Step, steps: Step[]): CallEvent[] {
   if (isCall(step.event)) return [step.event];
-  const asked = steps.flatMap(({ event }) => (isCall(event) && event.requestedBy === step.event.id ? event : []));
+  const asked = steps
+    .filter(({ event }) => isCall(event) && event.requestedBy === step.event.id)
+    .map(({ event }) => event as CallEvent);
   const owner = ownerOf(step);
   return asked.length === 0 && owner ? callsOf(owner, steps) : asked;
 }

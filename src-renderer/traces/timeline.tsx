@@ -1,7 +1,7 @@
 import './timeline.css';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronRight, Split } from 'lucide-react';
-import { useEffect, useEffectEvent, useId, useMemo, useRef, type CSSProperties, type ReactNode } from 'react';
+import { memo, useEffect, useEffectEvent, useId, useMemo, useRef, type CSSProperties, type ReactNode } from 'react';
 import { duration } from '../ui/format';
 import { t } from '../ui/i18n';
 import { ContextMenu, type MenuItem } from '../ui/menu';
@@ -32,16 +32,16 @@ interface Scale {
   ticks: ReturnType<typeof timeTicks>;
 }
 
-function StepCell({
+const StepCell = memo(function StepCell({
   step,
   scale,
+  differs,
   isCollapsed,
-  onToggle,
 }: {
   step: Step;
   scale: Scale;
+  differs: boolean;
   isCollapsed: boolean;
-  onToggle: () => void;
 }): ReactNode {
   const { event, depth, number, inside } = step;
   return (
@@ -49,8 +49,9 @@ function StepCell({
       <small>{number}</small>
       <span className="row" data-nested={depth > 0} style={{ paddingLeft: Math.min(depth, DEEPEST_INDENT) * INDENT }}>
         <StepLabel step={step} />
+        {differs && <Split className="timeline-differs" role="img" aria-label={t('Differs from the other run')} />}
         {inside > 0 && (
-          <span className="timeline-toggle caption" data-open={!isCollapsed} onClick={onToggle}>
+          <span className="timeline-toggle caption" data-open={!isCollapsed}>
             <ChevronRight />
             {isCollapsed && t('{{count}} steps', { count: inside, defaultValue_one: '{{count}} step' })}
           </span>
@@ -68,7 +69,7 @@ function StepCell({
       <small>{event.kind !== 'user' && duration(event.end - event.start)}</small>
     </>
   );
-}
+});
 
 function GapCell({
   stepper: { rows },
@@ -161,17 +162,15 @@ export function Timeline({ stepper, cursor, found, actions, onPreview }: Timelin
           isUnderPointer.current = index !== currentRow;
           stepper.pick({ side, step });
         }}
+        onClick={({ target }) => (target as Element).closest('.timeline-toggle') && stepper.toggle({ side, step })}
         onPointerMove={(event) => (event.movementX || event.movementY) && onPreview({ side, step })}
       >
         <StepCell
           step={step}
           scale={scale}
+          differs={differing.has(step)}
           isCollapsed={stepper.isCollapsed(side, step)}
-          onToggle={() => stepper.toggle({ side, step })}
         />
-        {differing.has(step) && (
-          <Split className="timeline-differs" role="img" aria-label={t('Differs from the other run')} />
-        )}
       </div>
     );
   }

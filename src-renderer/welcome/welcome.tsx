@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { isBrowser } from '../state/api';
 import { useQuery } from '../state/use-query';
 import { openDialog } from '../state/view';
-import { chooseFolder, openFolder, openSample } from '../state/workspace';
+import { chooseFolder, openFolder, openSample, openSdkSample } from '../state/workspace';
 import { Button } from '../ui/controls';
 import { t } from '../ui/i18n';
 import { Logo } from '../ui/logo';
@@ -38,6 +38,11 @@ export function Welcome(): ReactNode {
             {t('A support desk with six subagents and one hidden rule. It takes a minute and needs no key.')}
           </span>
         </button>
+      </div>
+      <div>
+        <Button look="link" onClick={openSdkSample}>
+          {t('Or open a sample whose agents are defined in Agent SDK code')}
+        </Button>
       </div>
       <ProblemNote problem={problem} />
       {settings && settings.recent.length > 0 && (

@@ -6,9 +6,9 @@ import { APP_ORIGIN } from './app-protocol';
 /** Answers the window's own page, and no other frame. */
 export function answerCalls(window: BrowserWindow, api: WindowApi): void {
   const answer = answerFrom(api);
-  ipcMain.handle(CALL_CHANNEL, ({ senderFrame }, name: string, args: unknown[]) => {
+  ipcMain.handle(CALL_CHANNEL, async ({ senderFrame }, name: string, args: unknown[]) => {
     const isOwnPage = senderFrame === window.webContents.mainFrame && senderFrame.origin === APP_ORIGIN;
-    return isOwnPage ? answer(name, args) : refusal(name);
+    return JSON.stringify(isOwnPage ? await answer(name, args) : refusal(name));
   });
 }
 
