@@ -29,7 +29,11 @@ async function checkEveryScreen(window: LoopfoldWindow) {
   }
 }
 
-test('every screen is accessible once there are runs', async ({ open, scratch, sampleCopy }) => {
+test('every screen is accessible once there are runs, and so are its dialogs and stale figures', async ({
+  open,
+  scratch,
+  sampleCopy,
+}) => {
   await foldAndCheck(scratch, sampleCopy);
   const window = await open([sampleCopy]);
   await checkEveryScreen(window);
@@ -39,6 +43,21 @@ test('every screen is accessible once there are runs', async ({ open, scratch, s
     await expectAccessible(window.page);
     await window.page.keyboard.press('Escape');
   }
+  for (const [screen, button] of [
+    ['Export', 'Review and apply…'],
+    ['Tasks', 'Add a task'],
+    ['Tasks', 'Draft from examples'],
+  ] as const) {
+    await window.goTo(screen);
+    await window.button(button).click();
+    await expect(window.dialog).toBeVisible();
+    await expectAccessible(window.page);
+    await window.confirm('Cancel');
+  }
+  await window.goTo('Evals');
+  writeFiles(sampleCopy, agentFile('extra'));
+  await expect(window.page.getByText('These figures are stale')).toBeVisible();
+  await expectAccessible(window.page);
 });
 
 test('every screen is accessible while empty, in a small window that all the tabs fit', async ({ open, scratch }) => {

@@ -60,7 +60,7 @@ export function location({ path, line }: { path: string; line?: number }): strin
 
 export function splitList(text: string): string[] {
   return text
-    .split(',')
+    .split(/[,，]/)
     .map((item) => item.trim())
     .filter(Boolean);
 }

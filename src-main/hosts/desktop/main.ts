@@ -9,6 +9,7 @@ import { answerCalls, sendEvent } from './calls';
 import { createDesktopApi } from './desktop-api';
 import { findKeychain } from './keychain';
 import { parseLaunch } from './launch';
+import { trustSystemCertificates } from './system-certificates';
 import { adoptUserPath } from './user-path';
 import { createWindow } from './window';
 
@@ -40,6 +41,7 @@ async function start(): Promise<void> {
   await window.loadURL(`${APP_ORIGIN}/index.html`).catch((error: unknown) => {
     if (!isClosing) throw error;
   });
+  trustSystemCertificates();
 }
 
 if (process.env.LOOPFOLD_HOME) app.setPath('userData', resolve(process.env.LOOPFOLD_HOME, 'window'));
