@@ -1,9 +1,12 @@
 import { Component, type ReactNode } from 'react';
 import type { Problem } from '../../src-main/api/contract';
 import { problemOf } from '../state/problem';
+import { closeDialog } from '../state/view';
+import { Button } from '../ui/controls';
+import { t } from '../ui/i18n';
 import { ProblemNote } from '../ui/notes';
 
-/** A screen that fails to draw says so, and leaves the rest of the window working. */
+/** A part that fails to draw says so, and leaves the rest of the window working. */
 export class CrashNote extends Component<{ children: ReactNode }, { problem?: Problem }> {
   override state: { problem?: Problem } = {};
 
@@ -11,11 +14,16 @@ export class CrashNote extends Component<{ children: ReactNode }, { problem?: Pr
     return { problem: problemOf(error) };
   }
 
+private retry(): void {
+ closeDialog();
+ this.setState({ problem: undefined });
+}
+
   override render(): ReactNode {
     const { problem } = this.state;
     return problem ? (
       <div className="page">
-        <ProblemNote problem={problem} />
+        <ProblemNote problem={problem}><Button small onClick={() => this.retry()}>{t('Try again')}</Button></ProblemNote>
       </div>
     ) : (
       this.props.children

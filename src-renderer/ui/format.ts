@@ -25,10 +25,6 @@ export function tokens(amount: number): string {
   return amount < 1000 ? String(Math.round(amount)) : `${(amount / 1000).toFixed(1)}k`;
 }
 
-export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
 export function age(time: string): string {
   const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
   if (minutes < 1) return t('just now');

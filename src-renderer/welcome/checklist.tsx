@@ -1,6 +1,6 @@
 import './welcome.css';
 import { Circle, CircleCheck, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import type { ProjectView } from '../../src-main/api/contract';
 import { askToRun } from '../state/plan-actions';
 import { openDialog, showScreen, useView } from '../state/view';
@@ -57,12 +57,21 @@ function itemsFor({ steps, taskCount, cannotRun }: ProjectView): Item[] {
   ];
 }
 
+function hide(): void {
+ useView.setState({ showsChecklist: false });
+}
+
 /** Leads a newcomer from folder to first verdict. After that, or once dismissed, it gives way to its children. */
 export function Checklist({ children }: { children: ReactNode }): ReactNode {
   const items = itemsFor(useProject());
   const isWanted = useView((view) => view.showsChecklist);
   const next = items.find((item) => !item.isDone);
-  if (!isWanted || items.at(-1)!.isDone) return children;
+  const isDone = items.at(-1)!.isDone;
+// Applying the plan takes its verdicts away, and must not bring the checklist back.
+useEffect(() => {
+ if (isDone) hide();
+}, [isDone]);
+if (!isWanted || isDone) return children;
   return (
     <section className="stack checklist" aria-label={t('Getting started')}>
       <header className="row">
@@ -74,7 +83,7 @@ export function Checklist({ children }: { children: ReactNode }): ReactNode {
           small
           icon={X}
           label={t('Hide the checklist')}
-          onClick={() => useView.setState({ showsChecklist: false })}
+          onClick={hide}
         />
       </header>
       <ol className="stack">
