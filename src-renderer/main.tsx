@@ -15,4 +15,8 @@ listenForShortcuts();
 followWithNativeMenus();
 announceEndedRuns();
 void connect();
-createRoot(document.getElementById('root')!).render(<CrashNote><App /></CrashNote>);
+createRoot(document.getElementById('root')!).render(
+  <CrashNote>
+    <App />
+  </CrashNote>,
+);

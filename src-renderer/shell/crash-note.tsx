@@ -14,16 +14,20 @@ export class CrashNote extends Component<{ children: ReactNode }, { problem?: Pr
     return { problem: problemOf(error) };
   }
 
-private retry(): void {
- closeDialog();
- this.setState({ problem: undefined });
-}
+  private retry(): void {
+    closeDialog();
+    this.setState({ problem: undefined });
+  }
 
   override render(): ReactNode {
     const { problem } = this.state;
     return problem ? (
       <div className="page">
-        <ProblemNote problem={problem}><Button small onClick={() => this.retry()}>{t('Try again')}</Button></ProblemNote>
+        <ProblemNote problem={problem}>
+          <Button small onClick={() => this.retry()}>
+            {t('Try again')}
+          </Button>
+        </ProblemNote>
       </div>
     ) : (
       this.props.children

@@ -113,7 +113,13 @@ function TaskList({ tasks }: { tasks: TaskEntry[] }): ReactNode {
         <Empty
           title={t('Ten tasks is a start')}
           text={t(
-            'The quickest way is to draft them from the examples in your subagents’ descriptions, which needs no key, and review them in one list.')}><Button look="primary" onClick={draftFromExamples}>{t('Draft them now')}</Button></Empty>
+            'The quickest way is to draft them from the examples in your subagents’ descriptions, which needs no key, and review them in one list.',
+          )}
+        >
+          <Button look="primary" onClick={draftFromExamples}>
+            {t('Draft them now')}
+          </Button>
+        </Empty>
       )}
       {tasks.length > 0 && shown.length === 0 && <Empty title={t('No task matches')} text={t('Try fewer words.')} />}
       <ul ref={list} className="scroll" onKeyDown={moveFocusWithArrows}>

@@ -58,7 +58,7 @@ function itemsFor({ steps, taskCount, cannotRun }: ProjectView): Item[] {
 }
 
 function hide(): void {
- useView.setState({ showsChecklist: false });
+  useView.setState({ showsChecklist: false });
 }
 
 /** Leads a newcomer from folder to first verdict. After that, or once dismissed, it gives way to its children. */
@@ -67,11 +67,11 @@ export function Checklist({ children }: { children: ReactNode }): ReactNode {
   const isWanted = useView((view) => view.showsChecklist);
   const next = items.find((item) => !item.isDone);
   const isDone = items.at(-1)!.isDone;
-// Applying the plan takes its verdicts away, and must not bring the checklist back.
-useEffect(() => {
- if (isDone) hide();
-}, [isDone]);
-if (!isWanted || isDone) return children;
+  // Applying the plan takes its verdicts away, and must not bring the checklist back.
+  useEffect(() => {
+    if (isDone) hide();
+  }, [isDone]);
+  if (!isWanted || isDone) return children;
   return (
     <section className="stack checklist" aria-label={t('Getting started')}>
       <header className="row">
@@ -79,12 +79,7 @@ if (!isWanted || isDone) return children;
         <small className="grow nowrap">
           {items.filter((item) => item.isDone).length}/{items.length}
         </small>
-        <IconButton
-          small
-          icon={X}
-          label={t('Hide the checklist')}
-          onClick={hide}
-        />
+        <IconButton small icon={X} label={t('Hide the checklist')} onClick={hide} />
       </header>
       <ol className="stack">
         {items.map((item) => (
