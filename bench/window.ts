@@ -31,17 +31,33 @@ function seconds(milliseconds: number): string {
 
 /** Resolves once that many cards are in the page, and the frame that holds them is drawn. */
 async function cardsDrawn(page: Page, least: number): Promise<void> {
-  await page.waitForFunction(`document.querySelectorAll('${CARDS}').length >= ${least}`);
-  await page.evaluate('new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))');
+  await page.waitForURL(/index/, { waitUntil: 'domcontentloaded' });
+  await page.evaluate(`new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error('The cards were not drawn.')), 30000);
+    (function look() {
+      const isDrawn = document.querySelectorAll('${CARDS}').length >= ${least};
+      requestAnimationFrame(isDrawn ? () => setTimeout(resolve) : look);
+    })();
+  })`);
 }
 
-async function reportFrames(page: Page, measure: string, work: () => Promise<unknown>): Promise<void> {
+/** Over all of the app's processes. Unlike the clock, it is hardly altered by other load on the machine. */
+function cpuMs({ app }: LoopfoldWindow): Promise<number> {
+  return app.evaluate((electron) =>
+    electron.app.getAppMetrics().reduce((total, { cpu }) => total + (cpu.cumulativeCPUUsage ?? 0) * 1000, 0),
+  );
+}
+
+async function reportFrames(window: LoopfoldWindow, measure: string, work: () => Promise<unknown>): Promise<void> {
+  const { page } = window;
+  const cpuBefore = await cpuMs(window);
   await page.evaluate(RECORD_FRAMES);
   await work();
   const times = await page.evaluate<number[]>('frameTimes.splice(0)');
   await page.evaluate('window.frameTimes = null');
   const frames = times.slice(1).map((time, index) => time - times[index]!);
-  report(`p95 frame ${measure}`, `${quantile(frames, 0.95).toFixed(1)} ms`);
+  const cpu = ((await cpuMs(window)) - cpuBefore) / frames.length;
+  report(`p95 frame ${measure}`, `${quantile(frames, 0.95).toFixed(1)} ms (CPU ${cpu.toFixed(1)} ms a frame)`);
 }
 
 /** Presses, and moves through points given as shares of the pane, with a rest at each. */
@@ -55,10 +71,11 @@ async function sweep(page: Page, stops: [across: number, down: number][]): Promi
 }
 
 /** Over its neighbours and the main loop, so that drop previews are timed too. */
-async function timeDrag(page: Page, project: string): Promise<void> {
+async function timeDrag(window: LoopfoldWindow, project: string): Promise<void> {
+  const { page } = window;
   const pane = (await page.locator('.canvas-pane').boundingBox())!;
   await page.mouse.move(pane.x + pane.width / 2 + 40, pane.y + pane.height / 2);
-  await reportFrames(page, `while dragging, ${project}`, () =>
+  await reportFrames(window, `while dragging, ${project}`, () =>
     sweep(page, [
       [0.9, 0.5],
       [0.4, 0.2],
@@ -70,12 +87,13 @@ async function timeDrag(page: Page, project: string): Promise<void> {
   await page.mouse.up();
 }
 
-async function timePan(page: Page, view: string): Promise<void> {
+async function timePan(window: LoopfoldWindow, view: string): Promise<void> {
+  const { page } = window;
   const viewport = page.locator('.react-flow__viewport');
   const pane = (await page.locator('.canvas-pane').boundingBox())!;
   await page.mouse.move(pane.x + pane.width * 0.9, pane.y + 8);
   const before = await viewport.getAttribute('style');
-  await reportFrames(page, `while panning, ${view}`, () =>
+  await reportFrames(window, `while panning, ${view}`, () =>
     sweep(page, [
       [0.1, 0.3],
       [0.9, 0.6],
@@ -90,7 +108,7 @@ async function timeEval(window: LoopfoldWindow): Promise<void> {
   const { page } = window;
   await window.run();
   await page.locator('.node-lit').first().waitFor();
-  await reportFrames(page, `during a live eval, ${AGENTS} subagents`, () => page.waitForTimeout(EVAL_WATCH_MS));
+  await reportFrames(window, `during a live eval, ${AGENTS} subagents`, () => page.waitForTimeout(EVAL_WATCH_MS));
   await window.button('Cancel run').click();
 }
 
@@ -170,12 +188,12 @@ export async function benchWindow(): Promise<void> {
       async (window) => {
         const { page } = window;
         await cardsDrawn(page, 1);
-        await timeDrag(page, `${AGENTS} subagents`);
-        await timePan(page, `${AGENTS} subagents`);
+        await timeDrag(window, `${AGENTS} subagents`);
+        await timePan(window, `${AGENTS} subagents`);
         await timeEval(window);
         await page.keyboard.press('0');
         await cardsDrawn(page, AGENTS);
-        await timePan(page, `all ${AGENTS} cards on screen`);
+        await timePan(window, `all ${AGENTS} cards on screen`);
       },
     );
   } finally {
