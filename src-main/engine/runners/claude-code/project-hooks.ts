@@ -11,13 +11,12 @@ const LONGEST_REMARK = 10_000;
 /** The events at which plain output becomes context. */
 const TAKES_TEXT = ['SessionStart', 'UserPromptSubmit'];
 
-/** The events at which a project's hooks are run. The others are about a terminal, or would answer for the user. */
+/** The events at which Claude Code calls back for a project's hooks. Most others are about a terminal, or would answer for the user. */
 export const HOOK_EVENTS = [
   'PreToolUse',
   'PostToolUse',
   'PostToolUseFailure',
   'UserPromptSubmit',
-  'SessionStart',
   'Stop',
   'SubagentStart',
   'SubagentStop',
@@ -96,4 +95,12 @@ export async function runProjectHooks(
       additionalContext && { additionalContext },
     ) as SyncHookJSONOutput['hookSpecificOutput'],
   };
+}
+
+/** Claude Code makes no callback for `SessionStart`, so what those hooks say goes in with the first turn. */
+export async function sessionStartContext(run: RunState): Promise<string | null> {
+  const input = { hook_event_name: 'SessionStart', source: 'startup' } as HookInput;
+  const { hookSpecificOutput: specific } = await runProjectHooks(run, input, null);
+  const said = specific?.hookEventName === 'SessionStart' && specific.additionalContext;
+  return said ? `<system-reminder>\nSessionStart hook additional context: ${said}\n</system-reminder>` : null;
 }

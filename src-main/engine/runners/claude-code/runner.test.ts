@@ -102,6 +102,7 @@ describe('safe by default', () => {
 
   it('runs hooks only once they are trusted, with no key, and heeds them', async () => {
     const hooks = {
+      SessionStart: hook('echo Good morning.', 'startup'),
       UserPromptSubmit: hook('env > "$MARKS/env"; echo Mind the gap.'),
       PreToolUse: hook('echo Not today. >&2; exit 2', 'Read'),
       Stop: hook('echo stopped >> "$MARKS/stop"'),
@@ -110,15 +111,15 @@ describe('safe by default', () => {
       ['Read', { file_path: 'ROOT/a' }],
     ]);
     await trustAll({ trusted: false });
-    expect((await engine.estimateRun({ mode: 'eval' })).untrusted).toHaveLength(3);
+    expect((await engine.estimateRun({ mode: 'eval' })).untrusted).toHaveLength(4);
     await expect(evaluate()).rejects.toMatchObject({ problem: { code: 'untrusted' } });
     expect(existsSync(join(marks, 'env'))).toBe(false);
 
     await trustAll();
     const { of } = await run();
-    expect(of('hook').map(({ outcome }) => outcome)).toEqual(['passed', 'blocked', 'passed']);
+    expect(of('hook').map(({ outcome }) => outcome)).toEqual(['passed', 'passed', 'blocked', 'passed']);
     expect(of('tool')).toMatchObject([{ source: 'refused', result: expect.stringContaining('Not today.') }]);
-    expect(JSON.stringify(server.requests[0].messages)).toContain('Mind the gap.');
+    expect(JSON.stringify(server.requests[0].messages)).toMatch(/Good morning[^]*Mind the gap/);
     expect(readFileSync(join(marks, 'env'), 'utf8')).not.toMatch(/ANTHROPIC_API_KEY/);
     expect(readFileSync(join(marks, 'stop'), 'utf8')).toBe('stopped\n');
   });

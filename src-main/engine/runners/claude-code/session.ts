@@ -20,7 +20,7 @@ import { CallFailed } from '../../models/api-errors';
 import { killGroup, spawnGuarded } from '../../tools/child-processes';
 import type { ProxiedCall } from '../proxy/model-proxy';
 import type { ProxiedRun, Runtime } from '../proxy/proxied-run';
-import { HOOK_EVENTS } from './project-hooks';
+import { HOOK_EVENTS, sessionStartContext } from './project-hooks';
 import { type Folders, ToolGuard } from './tool-guard';
 import { toolServers } from './tool-servers';
 
@@ -114,7 +114,9 @@ export class ClaudeCodeSession implements Runtime {
     const { state, tracer } = this.run;
     const skill = findSkill(state.setup.project, /^\/(\S+)/.exec(text)?.[1] ?? '');
     if (skill) tracer.noteSkill(skill.callName, skill.body, null);
-    this.turns.write({ type: 'user', message: { role: 'user', content: text }, parent_tool_use_id: null });
+    const opening = state.dialogue.length === 1 && (await this.run.busyWith(sessionStartContext(state)));
+    const content = opening ? [opening, text].map((part) => ({ type: 'text', text: part })) : text;
+    this.turns.write({ type: 'user', message: { role: 'user', content }, parent_tool_use_id: null });
     for (;;) {
       const { done, value: message } = await this.query.next();
       if (done) throw new Error('Claude Code ended without a reply.');
