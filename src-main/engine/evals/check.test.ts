@@ -57,9 +57,9 @@ describe('verdicts', () => {
     ['no task passes on Baseline', projectWith(task('a')), () => 'wrong', newPrompt()],
     ['no task has a check', projectWith(task('a', { checks: {} })), () => 'right', newPrompt()],
     [
-      'a ran without Bash on both sides',
+      'a ran without WebFetch on both sides',
       projectWith(task('a')),
-      (request) => (request.messages.length > 1 ? 'right' : [call('Bash', { command: 'make' })]),
+      (request) => (request.messages.length > 1 ? 'right' : [call('WebFetch', { url: 'https://example.com' })]),
       newPrompt(),
     ],
     [

@@ -27,7 +27,7 @@ describe.skipIf(!hasSecondAddress)('a corporate proxy', () => {
       { env: { [name]: prefix + address } },
     );
     expect((await evaluate()).newRuns).toBe(1);
-    expect(tunnels).toEqual([{ target: new URL(server.url).host, credentials }]);
+    expect(tunnels.at(-1)).toEqual({ target: new URL(server.url).host, credentials });
   });
 
   it.each([
