@@ -48,6 +48,7 @@ test('the helper turns a hand-written router into a project', async ({ open, scr
   await page.getByRole('button', { name: 'Ask the model' }).click();
   await expect(page.getByRole('group', { name: 'billing' }).getByLabel('When to use it')).toHaveValue('Pays refunds.');
   await page.getByRole('button', { name: 'Save loopfold.yaml' }).click();
+  await expect(page.getByText('No subagents here')).toBeHidden();
   await expect(page.getByRole('button', { name: 'Edit the manifest…' })).toBeVisible();
   expect(readFileSync(join(dir, 'loopfold.yaml'), 'utf8')).toContain('if topic == "billing":');
   await page.screenshot({ path: testInfo.outputPath('saved.png') });
