@@ -13,6 +13,7 @@ import type { ServerPool } from '../tools/server-pool';
 import { requireTrust } from '../tools/trust';
 import { describeEvaluation } from '../views/evaluation';
 import { Attempts, type Side } from './attempts';
+import { vetCheckNames } from './check-names';
 import { type Job, repeatsOf, trustScopeOf, unpricedModels, variantsOf } from './job';
 import { Progress } from './progress';
 import { changesDigest } from './scoreboard';
@@ -129,6 +130,7 @@ export async function runJob(
       const runner = await startRunner(board, variant, pool, client);
       sides.push({ variant, runner, setup: board.setupKey(variant) });
     }
+    const nameNotices = vetCheckNames(job);
     const [first, second] = sides as [Side, Side?];
     const keys = sides.map(({ variant, setup }) => ({ changes: changesDigest(variant), setup }));
     const previous = store
@@ -174,7 +176,7 @@ export async function runJob(
       spentUsd: cap.spentUsd,
       stopped,
       spentTokens: cap.chargedTokens,
-      notices: [...cap.notices, ...pool.warnings],
+      notices: [...cap.notices, ...pool.warnings, ...nameNotices],
       weakenedTasks: job.weakenedTasks,
       evaluation: describeEvaluation(board, standing),
     };
