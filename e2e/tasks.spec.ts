@@ -64,7 +64,7 @@ test('a project with no evals reaches ten reviewed tasks from its examples, and 
   await window.goTo('Tasks');
   await window.button('Draft from examples').click();
   await window.dialog
-    .getByLabel(/^First turn of/)
+    .getByLabel(/^Turn 1 of/)
     .first()
     .fill('Who signs this off?');
   await window.dialog.getByRole('checkbox').nth(10).uncheck();

@@ -5,47 +5,8 @@ import { refresh } from '../state/workspace';
 import { Button } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
 import { t } from '../ui/i18n';
-import { TaskFields } from './task-fields';
-import { describeChecks, fromForm, toForm, type TaskForm } from './task-form';
-
-interface Draft {
-  form: TaskForm;
-  isKept: boolean;
-}
-
-function DraftRow({ draft, onChange }: { draft: Draft; onChange: (draft: Draft) => void }): ReactNode {
-  const [isOpen, setIsOpen] = useState(false);
-  const { form, isKept } = draft;
-  return (
-    <li className="stack">
-      <div className="row">
-        <input
-          type="checkbox"
-          aria-label={t('Keep the task {{id}}', { id: form.id })}
-          checked={isKept}
-          onChange={(event) => onChange({ form, isKept: event.target.checked })}
-        />
-        <b className="nowrap">{form.id}</b>
-        <span className="secondary clip grow">{describeChecks(form.checks)}</span>
-        <Button look="link" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
-          {isOpen ? t('Fewer fields') : t('All fields')}
-        </Button>
-      </div>
-      {isOpen ? (
-        <TaskFields form={form} onChange={(next) => onChange({ form: next, isKept })} />
-      ) : (
-        <textarea
-          aria-label={t('First turn of {{id}}', { id: form.id })}
-          placeholder={t('What would a user ask?')}
-          value={form.turns[0]}
-          onChange={(event) =>
-            onChange({ form: { ...form, turns: form.turns.toSpliced(0, 1, event.target.value) }, isKept: true })
-          }
-        />
-      )}
-    </li>
-  );
-}
+import { DraftRow } from './draft-row';
+import { describeChecks, fromForm, toForm } from './task-form';
 
 export function ReviewDialog({ drafts: tasks }: { drafts: Task[] }): ReactNode {
   const [drafts, setDrafts] = useState(() =>
@@ -79,7 +40,13 @@ export function ReviewDialog({ drafts: tasks }: { drafts: Task[] }): ReactNode {
       )}
       <ul className="divided">
         {drafts.map((draft, index) => (
-          <DraftRow key={index} draft={draft} onChange={(next) => setDrafts(drafts.with(index, next))} />
+          <DraftRow
+            key={index}
+            review={draft}
+            summary={describeChecks(draft.form.checks)}
+            placeholder={t('What would a user ask?')}
+            onChange={(next) => setDrafts(drafts.with(index, next))}
+          />
         ))}
       </ul>
     </Dialog>

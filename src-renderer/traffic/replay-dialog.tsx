@@ -9,7 +9,8 @@ import { fromForm, toForm } from '../tasks/task-form';
 import { Dialog } from '../ui/dialog';
 import { t } from '../ui/i18n';
 import { Pending } from '../ui/notes';
-import { DraftReview, type Review } from './replay-draft';
+import type { Review } from '../tasks/draft-row';
+import { DraftReview } from './replay-draft';
 import { conversationCount } from './wording';
 
 function CoverNote({ cover: { chains, drafts } }: { cover: TrafficCover }): ReactNode {
