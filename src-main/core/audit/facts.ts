@@ -8,7 +8,7 @@ export interface CallFacts {
   /** Null for the main loop. */
   caller: string | null;
   durationMs: number | null;
-  /** Of its own context, without the subagents that it called. */
+  /** Of its own context, without the subagents that it called. Zero where the trace does not show them. */
   modelCalls: number;
   promptTokens: number | null;
   costUsd: number | null;
@@ -58,7 +58,7 @@ export function factsOf(events: readonly TraceEvent[]): TraceFacts {
       agent: call.name,
       caller: caller?.kind === 'agent' ? caller.name : null,
       durationMs: call.end > call.start ? call.end - call.start : null,
-      modelCalls: models.length,
+      modelCalls: models.filter(({ isSum }) => !isSum).length,
       promptTokens: known(models.map(({ usage }) => usage && usage.input + usage.cacheWrite + usage.cacheRead)),
       costUsd: known(models.map(({ costUsd }) => costUsd)),
       readTokens: tools.reduce((total, { result }) => total + estimateTokens(result), 0),

@@ -128,6 +128,18 @@ describe('the queue', () => {
     ]);
   });
 
+  it.each([
+    [
+      'a forked skill',
+      '.claude/skills/audit/SKILL.md',
+      '---\nname: audit\ndescription: Audits.\ncontext: fork\nagent: idle\n---\nAudit it.',
+    ],
+    ['a command', '.claude/commands/audit.md', 'Use the `idle` subagent to audit it.'],
+  ])('does not suggest removing an agent that %s calls', (_kind, path, text) => {
+    const { ids } = audit({ ...agents('busy', 'idle'), [path]: text }, times(50, call('busy')));
+    expect(ids).toEqual(['fold:busy', 'fold:idle']);
+  });
+
   it('has a kept agent called as a tool, and then leaves it be', () => {
     const changes = [{ kind: 'keep', agent: 'a', reason: 'parallel-work' }];
     expect(audit(agents('a'), [], { changes }).ids).toEqual(['as-tool:a']);

@@ -4,6 +4,7 @@ import { chainOf, type Variant } from '../changes/plan';
 import { canChange } from '../changes/find-agent';
 import { successorOf } from '../changes/lineage';
 import { agentNode, edgesOf } from '../graph/edges';
+import { MAIN_NODE } from '../graph/types';
 import { callableAgents } from '../project/access';
 import { originOf } from '../project/origin';
 import { requiredInputs } from '../project/tool-contract';
@@ -51,6 +52,8 @@ interface Subject {
   /** Agents that the plan keeps, by call name. */
   kept: Set<string>;
   called: Set<string>;
+  /** Called by a skill or command, which would break without it. */
+  scripted: Set<string>;
 }
 
 function keptAgents(variant: Variant): Set<string> {
@@ -92,7 +95,11 @@ function foldEvidence({ usage, tasks }: AgentAudit): string[] {
   ];
 }
 
-function suggestFor(agent: Agent, audit: AgentAudit, { variant, evidence, kept, called }: Subject): Suggestion | null {
+function suggestFor(
+  agent: Agent,
+  audit: AgentAudit,
+  { variant, evidence, kept, called, scripted }: Subject,
+): Suggestion | null {
   const { id, name, usage } = audit;
   const { conversations } = evidence.traffic;
   const isThin = conversations < ENOUGH_CONVERSATIONS || usage?.basis !== 'traffic';
@@ -123,12 +130,14 @@ function suggestFor(agent: Agent, audit: AgentAudit, { variant, evidence, kept, 
       : asTool('It stays a subagent, so its answers should come in one shape that can be verified.');
 
   const isUnseen = conversations >= ENOUGH_CONVERSATIONS && !evidence.traffic.agents.has(name);
+  const node = agentNode(variant.project, agent);
   // Only an agent that has a file to itself can be removed by deleting it.
   if (
     originOf(agent) === 'file' &&
     audit.tasks === 0 &&
     !usage &&
-    (isUnseen || !called.has(agentNode(variant.project, agent)))
+    !scripted.has(node) &&
+    (isUnseen || !called.has(node))
   ) {
     const why = isUnseen
       ? `None of ${plural(conversations, 'conversation')} called it, and no task does.`
@@ -214,10 +223,12 @@ function suggestMerges(candidates: Map<string, AgentAudit>, { variant: { project
 /** What to do next with a variant, in the method's order and then busiest first. */
 export function suggest(variant: Variant, audits: readonly AgentAudit[], evidence: Evidence): Suggestion[] {
   const agents = callableAgents(variant.project);
-  const called = new Set(
-    edgesOf(variant.project).flatMap(({ kind, to }) => (kind === 'calls' || kind === 'offers' ? [to] : [])),
+  const calls = edgesOf(variant.project).filter(({ kind }) => kind === 'calls' || kind === 'offers');
+  const called = new Set(calls.map(({ to }) => to));
+  const scripted = new Set(
+    calls.flatMap(({ from, to }) => (from === MAIN_NODE || from.startsWith('agent:') ? [] : to)),
   );
-  const subject = { variant, evidence, kept: keptAgents(variant), called };
+  const subject = { variant, evidence, kept: keptAgents(variant), called, scripted };
   const single = audits.flatMap((audit) => suggestFor(agents.get(audit.name)!, audit, subject) ?? []);
   const foldable = new Set(single.flatMap(({ kind, agents: names }) => (kind === 'fold' ? names : [])));
   const merges = suggestMerges(

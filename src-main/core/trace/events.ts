@@ -52,6 +52,8 @@ export interface ModelEvent extends Span {
   context: ContextSize | null;
   /** What `contextAt` rebuilds the request from. Absent where the request is unknown, as in traffic. */
   sent?: SentRequest;
+  /** Stands for all the calls of its context, where traffic records only their total. */
+  isSum?: true;
   /** An answer that never reached the user, because the verifier sent it back. */
   sentBack?: boolean;
 }

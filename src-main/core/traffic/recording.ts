@@ -23,6 +23,7 @@ export interface UserStep extends Placed {
 export interface ModelStep extends Placed {
   kind: 'model';
   model: string;
+  isSum?: true;
   text: string;
   stopReason: string | null;
   usage: Usage | null;

@@ -142,7 +142,7 @@ export function traceOf(recording: Recording): Trace {
     ];
     if (step.kind === 'user') return { kind: 'user', id, parent, start, end, text: step.text };
     if (step.kind === 'model') {
-      const { model, text, stopReason, usage } = step;
+      const { model, text, stopReason, usage, isSum } = step;
       const calls = (asked.get(step.key) ?? []).map(({ kind, name, input }) => ({
         name: kind === 'tool' ? name : TOOL_OF[kind],
         input,
@@ -155,6 +155,7 @@ export function traceOf(recording: Recording): Trace {
         start,
         end,
         model,
+        ...(isSum && { isSum }),
         text,
         calls,
         stopReason,

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { factsOf } from '../../audit/facts';
+import { usageOf } from '../../audit/usage';
 import { conversationsOf, outline, readFile } from '../testing/read';
 import { jsonl } from '../testing/rows';
 
@@ -33,4 +35,14 @@ test('names the field of a row that it cannot use', () => {
     'no agent',
     'only its input_tokens, which is not a plain number',
   ]);
+});
+
+test('a token total says nothing of how many calls a subagent made, or what it read', () => {
+  const [{ events }] = conversationsOf(jsonl([{ trace_id: 1, agent: 'a', ts: 1, input_tokens: 9000 }]));
+  expect(usageOf([factsOf(events)], (name) => name).agents.get('a')).toMatchObject({
+    promptTokens: 9000,
+    modelCalls: null,
+    readTokens: null,
+    returnedTokens: null,
+  });
 });

@@ -55,6 +55,7 @@ function stepsOf(calls: KitCall[], fileTime: number): Step[] {
           context: key,
           ...place,
           model: 'unknown',
+          isSum: true,
           text: '',
           stopReason: null,
           usage,

@@ -104,7 +104,15 @@ function stepsOfTrace(spans: Span[]): Step[] {
         start: step.end,
         end: step.end,
       };
-      steps.push({ kind: 'model', ...place, model: 'unknown', text: step.result ?? '', stopReason: null, usage });
+      steps.push({
+        kind: 'model',
+        ...place,
+        model: 'unknown',
+        isSum: true,
+        text: step.result ?? '',
+        stopReason: null,
+        usage,
+      });
     }
   }
   return steps;
