@@ -59,5 +59,5 @@ export async function wholeJobInWindow(user: Stranger, window: LoopfoldWindow) {
 
   const traffic = join(writeFiles(user.home, { '流量 two/traces.jsonl': JSON.stringify(CALL) }), '流量 two');
   const imported = await window.page.evaluate(`loopfold.call('importTraffic', ${JSON.stringify([[traffic]])})`);
-  expect(imported).toMatchObject({ ok: true });
+  expect(JSON.parse(imported)).toMatchObject({ ok: true, value: { added: 1 } });
 }
