@@ -19,10 +19,9 @@ const SHORTEST_BODY_TOKENS = 20;
 const COMPETING = { candidate: 0.35, overlap: 0.6, terms: 3, ownTerms: 5 };
 const FEWEST_MIX_UPS = 2;
 /** What any description says, whatever its subject. */
-const FRAME =
-  termsOf(`use used using when whenever user skill command ask asks asked want need request help handle about
+const FRAME = `use used using when whenever user skill command ask asks asked want need request help handle about
   also include including like such into or if how what which can will should their them they has have
-  使用 用于 用户 技能 当 时 的 和 与 或 在 了 需要 请求 适用 帮助 进行 处理 时使用`);
+  使用 用于 用户 技能 当 时 的 和 与 或 在 了 需要 请求 适用 帮助 进行 处理 时使用`;
 
 /** Plugins are installed apart, so what two of them share may be meant. */
 function sharePlace(skills: Skill[]): boolean {
@@ -75,7 +74,8 @@ function duplicates(project: Project): LibraryFinding[] {
 
 /** The words that tell each description from the others: not the frame, nor what a third of a library says. */
 function tellingTerms(descriptions: string[]): Set<string>[] {
-  const all = descriptions.map((text) => [...stemsOf([...termsOf(text)].filter((term) => !FRAME.has(term)))]);
+  const frame = termsOf(FRAME);
+  const all = descriptions.map((text) => [...stemsOf([...termsOf(text)].filter((term) => !frame.has(term)))]);
   const uses = groupBy(all.flat(), (term) => term);
   const most = Math.max(8, descriptions.length / 3);
   return all.map((terms) => new Set(terms.filter((term) => (uses.get(term)?.length ?? 0) <= most)));
