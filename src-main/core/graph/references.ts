@@ -10,7 +10,7 @@ import { NameIndex } from './name-index';
 import { isPartOfIdentifier, MARKS, type Phrase, readPhrase } from './phrases';
 
 export interface Reference {
-  /** The name as written, and where it stands in the file. */
+  /** The name as defined, and where it stands in the file. The text there may differ in letter case and hyphens. */
   name: string;
   start: number;
   end: number;
@@ -27,6 +27,12 @@ const TYPE_BEFORE = new RegExp(
   'i',
 );
 const AT_BEFORE = /@(agent-)?$/;
+/** How Claude Code's own completion writes a mention: `@"billing (agent)"`. */
+const QUOTED_AT_AFTER = /^ \(agent\)"/;
+const FLAG_BEFORE = /--agent[= ]+["']?$/;
+/** Verbs that take an agent and hardly anything else, and those that may as well take a person or a department. */
+const DELEGATES = /\b(?:(?:delegat\w+|rout(?:e|es|ing)|hand\w*(?: \w+)? (?:off|over))\b[^.,;]{0,60}\bto|spawns?) $/i;
+const TURNS_TO = /\b(?:(?:ask|call|consult|invoke)s?|(?:escalate|send|forward|pass|hand)s?\b[^.,;]{0,60}\bto) $/i;
 const ARROW = '(→|->|=>|⟶)';
 const ARROW_BEFORE = new RegExp(`${ARROW}\\s*${MARKS}$`);
 const ARROW_AFTER = new RegExp(`^${MARKS}\\s*-?${ARROW}`);
@@ -49,6 +55,9 @@ interface Surroundings {
 function classify(name: string, phrase: Phrase, around: Surroundings): Reference['kind'] | null {
   const { before, after, isCode } = around;
   if (TYPE_BEFORE.test(before)) return 'syntax';
+  if (before.endsWith('@"') && QUOTED_AT_AFTER.test(after))
+    return readPhrase(name, before.slice(0, -2), after).isNegated ? 'negation' : 'syntax';
+  if (FLAG_BEFORE.test(before)) return 'mention';
   if (isPartOfIdentifier(before.replace(/@agent-$/, '@'), after) || /^[`*"']*\s*(skill\b|技能)/i.test(after))
     return null;
   const at = AT_BEFORE.exec(before.slice(-7));
@@ -64,7 +73,9 @@ function classify(name: string, phrase: Phrase, around: Surroundings): Reference
   const inChinese = phrase.hasVerb && /\p{Script=Han}\s*$/u.test(before.slice(-3));
   // A plain word such as "writer" is a name only where the text marks it as one.
   const isPlainWord = /^[A-Za-z]+$/.test(name);
-  if (isPlainWord && !isMarked && !phrase.noun && !fillsCell && !inChain && !inChinese) return null;
+  const isDelegatedTo = phrase.isObject && DELEGATES.test(before);
+  if (isPlainWord && !isMarked && !phrase.noun && !fillsCell && !inChain && !inChinese && !isDelegatedTo)
+    return phrase.isObject && TURNS_TO.test(before) ? 'mention' : null;
   if (phrase.isNegated) return 'negation';
   const isRouted =
     (phrase.noun === 'singular' && /(^\s*([-*]|\d+\.)|:)\s*(the\s+)?[`*]*$/i.test(before)) ||
@@ -115,7 +126,9 @@ export function findReferences(file: TreeFile, names: readonly string[] | NameIn
         (other) => other && other.name !== name && other.start >= lineStart && other.start < lineEnd,
       ),
     });
-    return kind ? [{ name, start, end, line: row + 1, kind, isCode, phrase }] : [];
+    // With no verb, "After: Code Reviewer agent" is a label and asks for nothing.
+    const isLabel = kind === 'prose' && !phrase.hasVerb && !text.startsWith(name, start);
+    return kind ? [{ name, start, end, line: row + 1, kind: isLabel ? 'mention' : kind, isCode, phrase }] : [];
   });
 }
 

@@ -17,7 +17,7 @@ export type Rewrite = (site: Site) => Splice[] | null;
 
 const NOUN = new RegExp(`^(${MARKS})(\\s*${AGENT_NOUN})?`, 'i');
 const VERBS = 'ask|call|invoke|launch|spawn|start|consult|dispatch|delegate to|hand (?:off|over) to';
-const DELEGATING_VERB = new RegExp(`\\b(?:${VERBS})\\s+(?:the |an? |our )?(?=${MARKS}(?:@(?:agent-)?)?$)`, 'i');
+const DELEGATING_VERB = new RegExp(`\\b(?:${VERBS})\\s+(?:the |an? |our )?(?=${MARKS}(?:@(?:agent-|")?)?$)`, 'i');
 const TYPE_KEY = new RegExp(`subagent[_ ]?type(?=${MARKS}\\s*[:=]?\\s*${MARKS}$)`, 'i');
 /** The nearest `Task` or `Agent` that opens this call: on its line, or alone at the end of a line just above. */
 const CALL_OPENER =
@@ -55,7 +55,7 @@ function withVerb(site: Site, verb: string): Splice[] {
 }
 
 function isMention({ before }: Site): boolean {
-  return /@(agent-)?$/.test(before.slice(-7));
+  return /@(agent-|")?$/.test(before.slice(-7));
 }
 
 /** Rewrites "the a, b and c agents" as a whole, where every item is an agent. `next` follows the noun. */
@@ -82,9 +82,9 @@ function syntaxAsSkill(site: Site, skill: string): Splice[] | null {
     if (site.isCode) return null;
     return [
       ...withVerb(site, 'use'),
-      ...inBefore(site, /`?@(agent-)?$/, '`'),
+      ...inBefore(site, /`?@(agent-|")?$/, '`'),
       rename(site, skill),
-      ...inAfter(site, /^`?( (sub)?agent\b)?/, '` skill'),
+      ...inAfter(site, /^( \(agent\)")?`?( (sub)?agent\b)?/, '` skill'),
     ];
   }
   const positional = inBefore(
@@ -108,7 +108,8 @@ export function asSkill(skill: string): Rewrite {
     // One loop cannot be "three review agents", so a count is left to the user.
     if (phrase.noun === 'plural') return relist(site, othersIn(site), `use the \`${skill}\` skill`);
     if (phrase.items.length > 1) return null;
-    const noun = /\p{Script=Han}[`*\s]*$/u.test(before.slice(-4)) ? '技能' : ' skill';
+    const chinese = /^[`*]* /.test(site.after) ? ' 技能' : '技能';
+    const noun = /\p{Script=Han}[`*\s]*$/u.test(before.slice(-4)) ? chinese : ' skill';
     const toolBefore = inBefore(site, TOOL_BEFORE, 'Skill');
     return [
       ...toolBefore,
@@ -137,7 +138,9 @@ export function asAgent(name: string): Rewrite {
 /** Inside a merged prompt, a call to another member becomes a pointer to that member's part. */
 export const asOwnPart: Rewrite = (site) => {
   if (site.kind === 'syntax') {
-    if (isMention(site)) return site.isCode ? null : inBefore(site, /@(agent-)?$/, 'your own part ');
+    if (isMention(site) && site.isCode) return null;
+    if (isMention(site))
+      return [...inBefore(site, /@(agent-|")?$/, 'your own part '), ...inAfter(site, /^ \(agent\)"/, '')];
     return [...inBefore(site, CALL_OPENER, 'Self'), ...inBefore(site, TYPE_KEY, 'your own part')];
   }
   if (site.kind !== 'prose' || site.phrase.noun === 'plural' || site.phrase.items.length > 1) return null;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { agent, agentPath, folded, merged, projectOf } from '../testing/projects';
+import { agent, agentPath, folded, merged, projectOf, skillPath } from '../testing/projects';
 
 const withText = (text: string) =>
   projectOf(agent('billing'), agent('review'), agent('shipping'), agent('tax-check'), { 'CLAUDE.md': text });
@@ -16,6 +16,7 @@ const NOT_CALLS = [
   '~~~ts\nimport { charge } from "@billing/sdk";\n~~~',
   'Pass --billing, or set $billing.',
   'The billing address is on the order.',
+  'Billing is monthly. Route it to billing staff.',
 ];
 const DOUBTFUL = [
   'Use the `billing` table for totals.',
@@ -28,6 +29,13 @@ const DOUBTFUL = [
   'Do not hand a disputed charge to the `billing` agent.',
   'Never use @billing for this.',
   '不要调用`billing`。',
+  'Send the invoice to billing.',
+  'Never delegate to billing.',
+  'Never ask @"billing (agent)".',
+  'Run `claude --agent billing`.',
+  'Run claude --agent=billing for that.',
+  '# The Legacy Billing Agent',
+  '- **After**: Billing agent',
 ];
 
 describe('a fold', () => {
@@ -82,6 +90,12 @@ describe('a fold', () => {
       '| Topic | Agent |\n|---|---|\n| Invoices | billing |',
       '| Topic | Agent |\n|---|---|\n| Invoices | billing skill |',
     ],
+    ['Ask the Billing agent.', 'Use the billing skill.'],
+    ['Ask the **BILLING** Subagent.', 'Use the **billing** skill.'],
+    ['Ask @"billing (agent)" first.', 'Use the `billing` skill first.'],
+    ['If it is about money, hand off to billing.', 'If it is about money, use the billing skill.'],
+    ['Delegate to billing for prices.', 'Use the billing skill for prices.'],
+    ['退款交给 billing 子代理处理。', '退款交给 billing 技能处理。'],
     ['review → billing → shipping', 'review → billing skill → shipping'],
     ['发票问题交给`billing`代理处理。', '发票问题交给`billing`技能处理。'],
   ])('rewrites %j', (text, expected) => {
@@ -89,6 +103,45 @@ describe('a fold', () => {
     expect(folded(withText(text.replaceAll('\n', '\r\n')), 'billing').text('CLAUDE.md')).toBe(
       expected.replaceAll('\n', '\r\n'),
     );
+  });
+
+  it('finds a name that is written as words', () => {
+    const project = projectOf(agent('tax-check'), agent('check'), { 'CLAUDE.md': 'Ask the Tax Check agent.' });
+    expect(folded(project, 'tax-check').text('CLAUDE.md')).toBe('Use the tax-check skill.');
+    expect(folded(project, 'check').text('CLAUDE.md')).toBe('Ask the Tax Check agent.');
+  });
+
+  it('lists a description that names it', () => {
+    const project = projectOf(agent('billing'), agent('review', 'description: Use after the billing agent.'));
+    expect(folded(project, 'billing').line('mentions')?.evidence).toEqual([
+      { path: agentPath('review'), line: 3, text: 'Use after the billing agent.' },
+    ]);
+  });
+
+  it('points links and imports at the skill', () => {
+    const others = 'old/.claude/agents/billing.md, https://x.test/.claude/agents/billing.md';
+    const result = folded(
+      projectOf(agent('billing'), agent('review', '', 'Read [this](billing.md#fees), and write billing.md.'), {
+        'CLAUDE.md': `@.claude/agents/billing.md\r\n${others}`,
+        'docs/team.md': 'See [it](../.claude/agents/billing.md).',
+        'CHANGELOG.md': 'Added .claude/agents/billing.md.',
+      }),
+      'billing',
+    );
+    expect(result.text('CLAUDE.md')).toBe(`@${skillPath('billing')}\r\n${others}`);
+    expect(result.text('docs/team.md')).toBe('See [it](../.claude/skills/billing/SKILL.md).');
+    expect(result.text(agentPath('review'))).toContain(
+      '[this](../skills/billing/SKILL.md#fees), and write billing.md.',
+    );
+    expect(result.text('CHANGELOG.md')).toBe('Added .claude/agents/billing.md.');
+  });
+
+  it('lists scripts that need the agent, without the rest of their lines', () => {
+    const script = 'KEY=abc claude --agent billing\nclaude --agent billing-eu\ncat ./.claude/agents/billing.md';
+    expect(folded(projectOf(agent('billing'), { 'ci.sh': script }), 'billing').line('scripts')?.evidence).toEqual([
+      { path: 'ci.sh', line: 1, text: '--agent billing' },
+      { path: 'ci.sh', line: 3, text: agentPath('billing') },
+    ]);
   });
 
   it('reports several copies of an agent as parallel work', () => {
@@ -116,8 +169,18 @@ describe('a merge', () => {
     ['Launch the shipping and billing agents.', 'Launch the shipping and desk agents.'],
     ['Spawn three review agents.', 'Spawn three desk agents.'],
     ['Ask @billing.', 'Ask @desk.'],
+    ['Ask @"billing (agent)".', 'Ask @"desk (agent)".'],
+    ['Ask the Billing agent.', 'Ask the desk agent.'],
+    ['See [the billing agent](.claude/agents/billing.md).', 'See [the desk agent](.claude/agents/desk.md).'],
   ])('rewrites %j', (text, expected) => {
     expect(merged(withText(text), 'billing', 'review').text('CLAUDE.md')).toBe(expected);
+  });
+
+  it('renames the members in their own description', () => {
+    const project = projectOf(agent('billing', 'description: For fees, use the billing agent.'), agent('review'));
+    expect(merged(project, 'billing', 'review').agent('desk')?.description).toBe(
+      'For fees, use the desk agent. Use for review work.',
+    );
   });
 
   it('turns a call between members into a pointer', () => {

@@ -1,10 +1,11 @@
 import { sourcesOf } from '../../graph/edges';
 import { agentNamesIn, findReferences, namesOf, resolveName } from '../../graph/references';
-import { splitLines } from '../../project/frontmatter';
+import { splitLines, textField } from '../../project/frontmatter';
+import { frontmatterOf } from '../../project/markdown-file';
 import { bodyLine, type Prompt, promptOf } from '../../project/origin';
-import { realPathOf } from '../../project/tree';
+import { realPathOf, type TreeFile } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
-import { shorten } from '../../text';
+import { escapeRegExp, oneLine, shorten } from '../../text';
 import type { BoundaryLine } from '../change';
 import { updateAgent } from '../editing/agent-edits';
 import type { Draft } from '../editing/draft';
@@ -41,7 +42,9 @@ export function rewriteReferences(
     if (!isReplaced(name)) return [];
     const [before, after] = [text.slice(Math.max(0, start - CALL_LENGTH), start), text.slice(end, end + CALL_LENGTH)];
     // Prose in code is a diagram or an example, and a negation may mean something else afterwards.
-    const isDoubtful = kind === 'negation' || (kind !== 'syntax' && isCode);
+    // A name that is spelt otherwise and not called may be a title, or the end of a longer name.
+    const isDoubtful =
+      kind === 'negation' || (kind !== 'syntax' && isCode) || (kind === 'mention' && text.slice(start, end) !== name);
     const edits = isDoubtful
       ? null
       : rewrite({ ...reference, before, after, isReplaced, isAgent: (other) => known.has(other) });
@@ -60,11 +63,15 @@ export function rewriteTextCalls(
 ): TextCalls & { callers: Agent[] } {
   const { tree } = project;
   const calls = { rewritten: [] as Evidence[], doubtful: [] as Evidence[], callers: [] as Agent[] };
+  const spellings = agents.map((agent) => ({
+    agent,
+    pattern: new RegExp(agent.name.split(/[-_ ]/).map(escapeRegExp).join('[-_ ]'), 'i'),
+  }));
 
   /** Returns the new text, or null where nothing was rewritten. */
   const visit = ({ path, file, skipped }: Prompt, instructs: boolean): string | null => {
     const text = file.text ?? '';
-    const present = agents.filter(({ name }) => text.includes(name));
+    const present = spellings.filter(({ pattern }) => pattern.test(text)).map(({ agent }) => agent);
     const meanings = present.flatMap(namesOf).map((name) => ({ name, meant: resolveName(project, name, path) }));
     const ours = meanings.filter(({ meant }) => meant.some((agent) => agents.includes(agent)));
     if (ours.length === 0) return null;
@@ -83,6 +90,13 @@ export function rewriteTextCalls(
     return result.rewritten.length > 0 ? result.text : null;
   };
 
+  /** A description is one YAML value, in whatever style its author chose, so it is listed and not rewritten. */
+  const visitDescription = (path: string, file: TreeFile): void => {
+    const frontmatter = frontmatterOf(file);
+    const text = oneLine(textField(frontmatter?.fields.description) ?? '');
+    visit({ path, file: { text }, skipped: frontmatter?.spans.get('description')?.from ?? 0 }, false);
+  };
+
   const sources = new Set(sourcesOf(project).map(({ path }) => realPathOf(tree, path)));
   const holders = new Map(project.agents.map((agent) => [realPathOf(tree, agent.path), agent]));
   for (const [path, file] of [...tree.files, ...(tree.user?.files ?? [])]) {
@@ -91,6 +105,7 @@ export function rewriteTextCalls(
     if (holder && (agents.includes(holder) || holder.origin?.kind === 'manifest')) continue;
     const current = draft.text(path) ?? file.text;
     const instructs = tree.files.has(path) && (sources.has(path) || INSTRUCTION_FILE.test(path));
+    if (instructs) visitDescription(path, file);
     const text = visit({ path, file: current === file.text ? file : { text: current }, skipped: 0 }, instructs);
     if (text === null) continue;
     draft.write(path, text);

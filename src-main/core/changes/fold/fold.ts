@@ -13,6 +13,7 @@ import { callerLines, worstFirst } from '../boundary/common-lines';
 import { foldLines, lostInSkill } from '../boundary/fold-lines';
 import { shortcutLines } from '../boundary/shortcuts';
 import { isReplaced, rewriteConfigCalls } from '../callers/config-calls';
+import { followFiles } from '../callers/file-references';
 import { grantTools, workingTools } from '../callers/grants';
 import { updateManifests } from '../callers/manifests';
 import { enableSkill, routingLines } from '../callers/program-calls';
@@ -132,6 +133,7 @@ export function fold(project: Project, change: ChangeOf<'fold'>): ChangeResult {
     to: `${place.folder}/`,
     owners: ownersOf(project.tree, agent.path),
   });
+  const fileLines = followFiles(project, draft, [agent], place.path);
 
   const edits = draft.edits();
   const after = readProject(applyEdits(project.tree, edits));
@@ -161,6 +163,7 @@ export function fold(project: Project, change: ChangeOf<'fold'>): ChangeResult {
       ...belongings.lines,
       ...wiringLines(place, wiring),
       ...callerGrants,
+      ...fileLines,
       ...callerLines(calls),
     ]),
     successions: [{ from: agent.callName, to: successor }],

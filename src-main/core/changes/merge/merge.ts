@@ -12,6 +12,7 @@ import { callerLines, worstFirst } from '../boundary/common-lines';
 import { mergeLines } from '../boundary/merge-lines';
 import { reachLines, refuseSplitDenial } from '../boundary/reach-lines';
 import { rewriteConfigCalls } from '../callers/config-calls';
+import { followFiles } from '../callers/file-references';
 import { updateManifests } from '../callers/manifests';
 import { routingLines } from '../callers/program-calls';
 import { asAgent, asOwnPart } from '../callers/rewrites';
@@ -91,10 +92,10 @@ export function merge(project: Project, request: ChangeOf<'merge'>): ChangeResul
   });
   const { prompt, sharedPassages } = mergePrompts(parts);
   const { fields, disputed } = mergeFields(project, members);
+  const descriptions = unique(members.map((member) => member.description.replace(/(?<=\w)$/, '.'))).join(' ');
+  // Examples in a description name the agent, and the model copies them.
   const description =
-    unique(members.map((member) => member.description.replace(/(?<=\w)$/, '.')))
-      .join(' ')
-      .trim() || name;
+    rewriteReferences(first.path, descriptions, members.flatMap(namesOf), asAgent(callName)).text.trim() || name;
   const path = writeMerged(draft, members, {
     callName,
     fields: { name, description, ...fields, model: model === 'inherit' ? undefined : model },
@@ -104,6 +105,7 @@ export function merge(project: Project, request: ChangeOf<'merge'>): ChangeResul
   updateManifests(project, draft, removed, { kind: 'agent', path });
   if (first.origin?.kind !== 'code')
     moveOwnership(project.tree, draft, { from: removed, to: path, owners: owner?.split(/ +/) ?? [] });
+  const fileLines = followFiles(project, draft, members, path);
 
   const edits = draft.edits();
   const after = readProject(applyEdits(project.tree, edits));
@@ -124,6 +126,7 @@ export function merge(project: Project, request: ChangeOf<'merge'>): ChangeResul
         members.filter((member) => member.name !== name || member.origin?.kind === 'manifest'),
         `Route to \`${name}\` in their place.`,
       ),
+      ...fileLines,
       ...callerLines(calls),
     ]),
     successions: members.map((member) => ({ from: member.callName, to: successor })),
