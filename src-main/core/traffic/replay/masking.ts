@@ -40,6 +40,11 @@ function passesLuhn(text: string): boolean {
   );
 }
 
+/** Not a variable, a placeholder, another flag or a word of the sentence round it. */
+function isLiteral(found: string): boolean {
+  return !/^[$[{<-]|^[a-z]{1,8}$/.test(found);
+}
+
 /** The first group is what gets masked. Repeats are bounded, so that no text makes a search slow. */
 const SHAPES: [kind: MaskKind, pattern: RegExp, holds?: (found: string) => boolean][] = [
   ['secret', /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]{0,8000}?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$))/g],
@@ -50,6 +55,11 @@ const SHAPES: [kind: MaskKind, pattern: RegExp, holds?: (found: string) => boole
   ],
   ['secret', /\b(?:Bearer|Basic) ([\w./+=~-]{12,4000})/g, (found) => /[\d=]|.[A-Z]/.test(found)],
   ['secret', /:\/\/[^/\s:@]{0,100}:([^/\s@]{3,200})@/g],
+  ['secret', /\bcurl\b[^\n|;]{0,400}? (?:-u ?|--user[ =])\\?["']?[^\s:"']{0,100}:([^\s"'\\;]{4,200})/g, isLiteral],
+  ['secret', /\b(?:mysql\w{0,8}|mariadb)\b[^\n|;]{0,200}? -p["']?([^\s"'\\;]{4,200})/g, isLiteral],
+  ['secret', / --(?:password|token|api-key|secret) ["']?([^\s"'\\;]{4,500})/g, isLiteral],
+  ['secret', /[?&](?:sig|(?:x-(?:amz|goog)-)?signature|key|auth|session_?id)=([\w%.+/=~-]{16,2000})/gi],
+  ['secret', /\bCookie: ?([\w.-]{1,60}=[^\n"'\\]{8,4000})/gi],
   [
     'secret',
     /(?:api[_-]?key|access[_-]?key|private[_-]?key|secret(?:[_-]?key)?|token|passw(?:or)?d|pwd|密码)\\?["']?(?: ?[:=：] ?| is )\\?["']?([^\s"'\\,;&<>()]{5,500}[^\s"'\\,;&<>().])/gi,
@@ -57,7 +67,7 @@ const SHAPES: [kind: MaskKind, pattern: RegExp, holds?: (found: string) => boole
   ],
   [
     'email',
-    /(?<![\w.+-])([\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){0,5}\.[a-z]{2,24})\b/gi,
+    /(?<![\w.+-])([\w.+-]{1,64}(?:@|%40)[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){0,5}\.[a-z]{2,24})\b/gi,
     (found) => !found.startsWith('git@'),
   ],
   [
@@ -76,13 +86,15 @@ const SHAPES: [kind: MaskKind, pattern: RegExp, holds?: (found: string) => boole
   ],
   ['name', /\b(?:[Mm]y name is|Mr\.?|Mrs\.?|Ms\.?|Dr\.?) (\p{Lu}[\p{L}'-]{1,30}(?: \p{Lu}[\p{L}'-]{1,30})?)/gu],
 ];
+const URL_LOGIN = /:\/\/[^/\s:@]{0,100}:[^/\s@]{3,200}@/g;
+/** Too short to look for elsewhere, where the same digits may be an amount, so they are masked only in their field. */
+const CODE_NAME = '(?:cv[vc]2?|(?:card_?)?(?:pin|security_?code)|pin_?code|otp)';
+const SHORT_CODE_FIELD = new RegExp(`^${CODE_NAME}$`, 'i');
+const SHORT_CODE = new RegExp(`(\\b${CODE_NAME}\\\\?["']? ?[:=] ?\\\\?["']?)(\\d{3,8})\\b`, 'gi');
 const HOME_FOLDER = /((?:\/Users|\/home|[A-Z]:\\{1,2}Users)[/\\]{1,2})(?!user\b)([\p{L}\p{N}_.-]{1,40})/gu;
 
 const FIELDS: [kind: MaskKind, name: RegExp][] = [
-  [
-    'secret',
-    /(password|passwd|secret|api_?key|(access|refresh|auth|session)_?token|^token|authorization|cookie|cvv)$/i,
-  ],
+  ['secret', /(password|passwd|secret|api_?key|(access|refresh|auth|session)_?token|^token|authorization|cookie)$/i],
   ['email', /e_?mail(_?address)?$/i],
   ['phone', /(phone|mobile)(_?number)?$/i],
   [
@@ -122,8 +134,12 @@ function* findingsIn(value: unknown): Generator<Finding> {
   if (typeof value === 'string') {
     const inner = findingsInJson(value);
     if (inner) return yield* inner;
-    for (const [kind, pattern, holds] of SHAPES)
-      for (const [, found = ''] of value.matchAll(pattern)) if (holds?.(found) ?? true) yield [kind, found];
+    for (const [kind, pattern, holds] of SHAPES) {
+      // In `app:password@db.example.com`, what ends the URL's login is no address.
+      const text = kind === 'email' ? value.replace(URL_LOGIN, '://') : value;
+      for (const [, found = ''] of text.matchAll(pattern))
+        if (holds?.(found) ?? true) yield [kind, kind === 'email' ? found.replace('%40', '@') : found];
+    }
     for (const [, field = '', item] of [...value.matchAll(QUOTED_FIELD), ...value.matchAll(LABELLED_LINE)])
       yield* inField(kindOf(field), item);
   } else if (Array.isArray(value)) for (const item of value) yield* findingsIn(item);
@@ -162,7 +178,9 @@ export function maskerFor(evidence: unknown, secrets: readonly string[] = []): M
     const parts = kind === 'name' ? found.split(/\s+/).filter((part) => part.length > 2) : [];
     const escaped = JSON.stringify(found).slice(1, -1);
     const ascii = escaped.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-    for (const spelling of [found, escaped, ascii, ...parts])
+    const inUrl = found.replace(/[ -~]+/g, encodeURIComponent);
+    const inUrls = [inUrl, inUrl.replaceAll('%20', '+')];
+    for (const spelling of [found, escaped, ascii, ...inUrls, ...parts])
       if (!bySpelling.has(spelling.toLowerCase())) bySpelling.set(spelling.toLowerCase(), mask);
   };
   for (const secret of secrets) learn(['secret', secret]);
@@ -170,12 +188,18 @@ export function maskerFor(evidence: unknown, secrets: readonly string[] = []): M
 
   const spellings = [...bySpelling.keys()].sort((first, second) => second.length - first.length);
   const pattern = new RegExp(
-    `(?<=^|[^A-Za-z0-9]|\\\\[nrt])(?:${spellings.map(escapeRegExp).join('|') || '(?!)'})(?![A-Za-z0-9])`,
+    `(?<=^|[^A-Za-z0-9]|\\\\[nrt]| -p|%[0-9A-F]{2})(?:${spellings.map(escapeRegExp).join('|') || '(?!)'})(?![A-Za-z0-9])`,
     'gi',
   );
   const homes = new Map<string, Mask>();
+  const codes: Mask = { kind: 'secret', hint: 'a PIN or security code', standIn: '111', count: 0 };
+  const maskCode = (code: string): string => {
+    codes.count++;
+    return '1'.repeat(code.length);
+  };
   const maskText = (text: string): string =>
     text
+      .replace(SHORT_CODE, (_, label: string, code: string) => label + maskCode(code))
       .replace(HOME_FOLDER, (_, folder: string, user: string) => {
         homes.set(user, {
           kind: 'name',
@@ -197,11 +221,16 @@ export function maskerFor(evidence: unknown, secrets: readonly string[] = []): M
     if (typeof value === 'number') return bySpelling.has(String(value)) ? maskText(String(value)) : value;
     if (Array.isArray(value)) return value.map(apply);
     return isRecord(value)
-      ? Object.fromEntries(Object.entries(value).map(([field, item]) => [maskText(field), apply(item)]))
+      ? Object.fromEntries(Object.entries(value).map(([field, item]) => [maskText(field), applyIn(field, item)]))
       : value;
+  };
+  const applyIn = (field: string, item: unknown): unknown => {
+    const code = typeof item === 'string' || typeof item === 'number' ? String(item) : '';
+    if (!SHORT_CODE_FIELD.test(field) || !/^\d{3,8}$/.test(code)) return apply(item);
+    return typeof item === 'number' ? Number(maskCode(code)) : maskCode(code);
   };
   return {
     apply: <Value>(value: Value) => apply(value) as Value,
-    masks: () => [...new Set([...bySpelling.values(), ...homes.values()])].filter(({ count }) => count > 0),
+    masks: () => [...new Set([...bySpelling.values(), ...homes.values(), codes])].filter(({ count }) => count > 0),
   };
 }

@@ -71,6 +71,14 @@ test.each([
   ['DB_PASSWORD=s3cr3t!x', 'DB_PASSWORD=MASKED_SECRET_1'],
   ['postgres://app:pa55word@db/x', 'postgres://app:MASKED_SECRET_1@db/x'],
   ['-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY-----', 'MASKED_SECRET_1'],
+  ['postgres://app:pa55word@db.shop.test/x pa55word', 'postgres://app:MASKED_SECRET_1@db.shop.test/x MASKED_SECRET_1'],
+  ['curl -s -u admin:hunter2 x', 'curl -s -u admin:MASKED_SECRET_1 x'],
+  ['mysql -u app -phunter2 shop', 'mysql -u app -pMASKED_SECRET_1 shop'],
+  ['login --password hunter2', 'login --password MASKED_SECRET_1'],
+  ['-H "Cookie: sid=abcdef012345; a=b"', '-H "Cookie: MASKED_SECRET_1"'],
+  ['/a?to=ana%40shop.test&sig=Zm9vYmFyYmF6cXV4MTIz', '/a?to=person1@example.com&sig=MASKED_SECRET_1'],
+  ['{"customer":"Ana Lima","url":"/a?q=Ana%20Lima"}', '{"customer":"Person1","url":"/a?q=Person1"}'],
+  ['{"cvv":"123","pin":4821,"total":123}', '{"cvv":"111","pin":1111,"total":123}'],
   ['card 4242 4242 4242 4242.', 'card 0000-0000-0000-0001.'],
   ['call +44 20 7946 0958', 'call +1-202-555-0101'],
   ['电话13812345678。', '电话+1-202-555-0101。'],
@@ -87,12 +95,17 @@ test.each([
   expect(masked(text)).toBe(expected);
 });
 
+test('masks a short code in an argument, and not the same digits elsewhere', () => {
+  expect(masked({ cvv: '123', pin: 4821, total: 4821 })).toEqual({ cvv: '111', pin: 1111, total: 4821 });
+});
+
 test.each([
   'Order 4417 of 2026-03-14 cost $1,204.50, tracking 1Z999AA10123456784',
   'const token = options.token; max_tokens: 100000',
   '{"name":"Kettle","created":1767348000000}',
   'git@github.com:a/b.git at version 1.2.3, on 127.0.0.1',
   'name: returns',
+  'curl -u admin:$PASSWORD x; mysql -p shop; the --token flag; docker run -u 1000:1000',
 ])('leaves %s', (text) => {
   expect(masked(text)).toBe(text);
 });
