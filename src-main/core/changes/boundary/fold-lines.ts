@@ -2,13 +2,14 @@ import { mainModelOf, modelOf } from '../../loop/pricing';
 import { canUse } from '../../project/access';
 import { textField } from '../../project/frontmatter';
 import { ownersOf } from '../../project/owners';
-import { isOwnTool, parseMcpName, ruleCovers, shortToolName, WRITE_TOOLS } from '../../project/tool-names';
+import { parseMcpName, ruleCovers, shortToolName } from '../../project/tool-names';
 import { textAt } from '../../project/tree';
 import type { Agent, Project, Skill } from '../../project/types';
 import { estimateTokens, listNames, listWords } from '../../text';
 import { workingTools } from '../callers/grants';
 import type { Evidence } from '../callers/text-calls';
 import type { BoundaryLine } from '../change';
+import { canWrite } from './caller-grant';
 import { citeField, isReviewer, priceChange } from './common-lines';
 import { findConflicts, statementsIn, statementsOf } from './conflicts';
 import { lostScopes } from './scopes';
@@ -79,9 +80,7 @@ function* toolLines({ before, after, agent, skill, needed, gained }: Folded): Ge
   const isDenied = (tool: string): boolean =>
     agent.disallowedTools.some((rule) => ruleCovers(tool, rule) || ruleCovers(rule, tool));
   const undenied = agent.disallowedTools.filter((rule) => canUse(after, after.mainAgent, rule));
-  const writers = beyond.filter(
-    (tool) => WRITE_TOOLS.includes(tool) || (isOwnTool(tool) && (!isLookup(tool) || parseMcpName(tool)?.tool === null)),
-  );
+  const writers = beyond.filter(canWrite);
   const restrictions = [
     { id: 'deny-list', title: 'It was denied some tools', key: 'disallowedTools', tools: undenied },
     {

@@ -20,6 +20,11 @@ function isHeld(rules: readonly string[], tool: string): boolean {
   return rules.some((rule) => rule === tool || (parseToolRule(rule).args === null && ruleCovers(rule, tool)));
 }
 
+/** The tools that an agent's `disallowedTools` takes away whole, whatever its `tools` lists. */
+export function deniedTo({ disallowedTools }: Agent, tools: readonly string[]): string[] {
+  return tools.filter((tool) => isHeld(disallowedTools, tool));
+}
+
 export function lacking(holder: Agent | null, tools: readonly string[]): string[] {
   const held = holder?.tools;
   return held ? tools.filter((tool) => !isHeld(held, tool)) : [];

@@ -16,6 +16,16 @@ export const ROUTING_LINE = 'routing-code';
 /** Past this many code files, only those that the manifest or the definition names are searched. */
 const MOST_SEARCHED = 2000;
 
+function anyCase(pattern: string): string {
+  return pattern.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
+}
+
+/** The strings on a line that ask for an agent in words. */
+function quotedCalls(line: string, { name }: Agent): string[] {
+  const call = new RegExp(`(?<![\\w-])${escapeRegExp(name)} (sub-?)?agent\\b`, 'i');
+  return (line.match(/"[^"]*"|'[^']*'|`[^`]*`/g) ?? []).filter((text) => call.test(text));
+}
+
 function patternFor(tree: FileTree, agent: Agent): RegExp {
   const { path, name } = parsePointer(readManifest(tree)?.agents?.[agent.name]?.prompt ?? '');
   const constant = name && !name.includes('.') ? name : null;
@@ -24,7 +34,7 @@ function patternFor(tree: FileTree, agent: Agent): RegExp {
   );
   const own = escapeRegExp(agent.name);
   return new RegExp(
-    [`["'\`]${own}["'\`]`, `\\b${own} (sub-?)?agent\\b`, `\\bimport\\b.*\\b${own}\\b`, ...words].join('|'),
+    [`["'\`]${own}["'\`]`, `\\b${anyCase(own)} (sub-?)?agent\\b`, `\\bimport\\b.*\\b${own}\\b`, ...words].join('|'),
   );
 }
 
@@ -44,7 +54,10 @@ export function linesNaming(project: Project, tree: FileTree, agent: Agent): Evi
     if (declared.length === 0 && !pattern.test(text)) return [];
     const now = text.split('\n');
     // A line that the change itself wrote, such as the `skills` option, is not the user's to edit.
-    const isUsersOwn = (line: string): boolean => !/\bskills\s*[:=]/.test(line) && (old?.includes(line) ?? false);
+    const isUsersOwn = (line: string): boolean =>
+      (!/\bskills\s*[:=]/.test(line) && (old?.includes(line) ?? false)) ||
+      // The user's words may share a line with what the change wrote.
+      quotedCalls(line, agent).some((call) => old?.some((other) => other.includes(call)));
     // A prompt in the same file may have grown or shrunk above the caller.
     const isDeclared = (line: string, at: number): boolean =>
       [at, at - now.length + (old?.length ?? 0)].some(

@@ -24,7 +24,9 @@ export function moveOwnership(tree: FileTree, draft: Draft, { from, to, owners }
   draft.update(path, (text) => {
     const lineEnding = lineEndingOf(text);
     const lines = splitLines(text);
-    const rule = needsRule ? `/${to.replaceAll(' ', '\\ ')} ${owners.join(' ')}${lineEnding}` : '';
+    const comments = ownLines.flatMap((line) => /(?<=\s)#.*/.exec(lines[line] ?? '') ?? []);
+    const words = [`/${to.replaceAll(' ', '\\ ')}`, ...owners, ...comments];
+    const rule = needsRule ? words.join(' ') + lineEnding : '';
     // The last matching rule wins, so the new one may take an old one's place only below any rival.
     const place = ownLines.find((line) => line >= (ownerRuleFor(tree, probe)?.line ?? 0));
     const kept = lines.map((line, index) => (index === place ? rule : ownLines.includes(index) ? '' : line)).join('');

@@ -1,9 +1,9 @@
 import { sourcesOf } from '../../graph/edges';
-import { agentNamesIn, findReferences, resolveName } from '../../graph/references';
+import { agentNamesIn, findReferences, type Reference, resolveName } from '../../graph/references';
 import { promptOf } from '../../project/origin';
 import { folderOf, isWithin } from '../../project/tree';
 import type { Agent, Project, Skill } from '../../project/types';
-import { oneLine, plural } from '../../text';
+import { escapeRegExp, oneLine, plural, sentencesOf } from '../../text';
 import { systemPromptPath } from '../boundary/shortcuts';
 import type { FollowUp } from '../change';
 import { appendAt, updateAgent } from '../editing/agent-edits';
@@ -14,15 +14,28 @@ import { canChange } from '../find-agent';
 
 const DECIDING_ROLE = /\brout(er|es|ing)\b|orchestrat|dispatch|triage|classif|\bplanner\b|coordinator|路由|调度/i;
 const ARROW = /\s*(?:→|->|=>)\s*/;
+const SKILL_NAMED = /\w[`*]*(?: skill\b| ?技能)/;
+const NOTHING_LEFT = 'Choose the agent or skill whose description fits the request.';
+
+/** Cuts a line before each sentence that leads somewhere else, so that a rule goes only to its own destination. */
+function rulesIn(project: Project, line: string): string[] {
+  const leadsAway = (text: string): boolean => SKILL_NAMED.test(text) || agentNamesIn(project, { text }).length > 0;
+  if (/^\s*(\d+\.|#|\|)/.test(line)) return [line];
+  const rules: string[] = [];
+  for (const sentence of sentencesOf(line)) {
+    const last = rules.at(-1);
+    if (last === undefined || (leadsAway(last) && leadsAway(sentence))) rules.push(sentence);
+    else rules[rules.length - 1] = `${last} ${sentence}`;
+  }
+  return rules.length > 1 ? rules : [line];
+}
 
 /** What a routing line says about when to go there, with the destination taken out. */
-function triggerOf(line: string, name: string): string {
-  const [before = '', ...after] = line.split(name);
-  const lead = before.replace(
-    /\b(ask|use|call|(go|goes|route|send|delegate|hand)\w*( \w+)? to|to)\s+(the\s+)?[`*@]*$/i,
-    '',
-  );
-  const text = `${lead} ${after.join(name).replace(/^[`*]*\s*((sub)?agent\b)?/, '')}`;
+function triggerOf(line: string, { start, end }: Reference): string {
+  const lead = line
+    .slice(0, start)
+    .replace(/\b(ask|use|call|(go|goes|route|send|delegate|hand)\w*( \w+){0,2} to|to)\s+(the\s+)?[`*@]*$/i, '');
+  const text = `${lead} ${line.slice(end).replace(/^[`*]*\s*((sub)?agent\b)?/i, '')}`;
   return oneLine(text.replace(/^\s*[-*]\s|[`*|<>→]|->/g, ' ')).replace(/^[\s:,.-]+|[\s:,.-]+$/g, '');
 }
 
@@ -37,8 +50,8 @@ export function offerDissolve(agent: Agent, after: Project, skill: Skill): Follo
   const triggers = new Map<Agent, string[]>();
   const lines = trimBlankLines(skill.body).split(/\r?\n/);
   const fenced = fencedLines(lines);
-  const procedure = lines.flatMap((line, index) => {
-    if (fenced[index]) return [line];
+  /** Takes a routing rule into `triggers`, and returns what stays in the procedure. */
+  const sort = (line: string): string[] => {
     const file = { text: line };
     const references = findReferences(file, agentNamesIn(after, file)).filter(({ kind }) => kind !== 'negation');
     const [only] = references;
@@ -50,22 +63,28 @@ export function offerDissolve(agent: Agent, after: Project, skill: Skill): Follo
     }
     const [target] =
       only && references.length === 1 && !/^\s*(\d+\.|#)/.test(line) ? resolveName(after, only.name, skill.path) : [];
-    const trigger = only?.kind === 'prose' ? triggerOf(line, only.name) : '';
+    const trigger = only?.kind === 'prose' && !SKILL_NAMED.test(line) ? triggerOf(line, only) : '';
     if (!target || !canChange(target) || trigger === '')
       return [line.replace(/^#{1,4}(?= )/, '##$&').replace(/\\\$(?=\d|ARGUMENTS)/g, '$')];
     triggers.set(target, [...(triggers.get(target) ?? []), trigger]);
     return [];
-  });
+  };
+  const procedure = lines.flatMap((line, index) => (fenced[index] ? [line] : rulesIn(after, line).flatMap(sort)));
   if (triggers.size === 0 && !procedure.some((line) => /^\s*\d+\./.test(line))) return undefined;
 
   for (const [target, texts] of triggers) {
     updateAgent(draft, target, (text) =>
-      setField(text, 'description', `${target.description} Use for: ${texts.join('; ')}.`),
+      setField(text, 'description', `${target.description.replace(/(?<=\w)$/, '.')} Use for: ${texts.join('; ')}.`),
     );
   }
-  const called = `\`${skill.callName}\` skill`;
-  const rename = (text: string): string => text.replaceAll(called, `\`${skill.name}\` procedure`);
-  for (const { path, agent: holder } of sourcesOf(after).filter(({ file }) => file.text?.includes(called))) {
+  const called = new RegExp(`(?<![\\w:-])${escapeRegExp(skill.callName)}([\`*]* ?)(skill\\b|技能)`, 'g');
+  const rename = (text: string): string =>
+    text.replace(
+      called,
+      (_, marks: string, noun: string) => skill.name + marks + (noun === 'skill' ? 'procedure' : '流程'),
+    );
+  const callers = sourcesOf(after).filter(({ path, file }) => path !== skill.path && file.text?.match(called));
+  for (const { path, agent: holder } of callers) {
     if (holder && promptOf(after, holder).path === path) updateAgent(draft, holder, rename);
     else draft.update(path, rename);
   }
@@ -76,7 +95,8 @@ export function offerDissolve(agent: Agent, after: Project, skill: Skill): Follo
     .replace(/\n{3,}/g, '\n\n')
     .trim();
   const systemPrompt = systemPromptPath(after);
-  if (rest !== '') appendAt(draft, systemPrompt, `## The \`${skill.name}\` procedure\n\n${rest}`);
+  if (rest !== '' || callers.length > 0)
+    appendAt(draft, systemPrompt, `## The \`${skill.name}\` procedure\n\n${rest || NOTHING_LEFT}`);
   draft.remove(skill.path);
   return {
     title: `Dissolve ${skill.name}`,

@@ -187,6 +187,38 @@ describe('callers', () => {
   });
 });
 
+describe('a subagent that called the folded one', () => {
+  const callerOf = (tools: string) => {
+    const audit = agent('audit', 'tools: Read, Agent(db)\ndisallowedTools: Write');
+    const result = folded(projectOf(agent('db', `tools: ${tools}`), audit), 'db');
+    return { tools: result.agent('audit')?.tools, line: result.boundary.find(({ id }) => id.startsWith('caller:')) };
+  };
+
+  it('loses a guarantee when it gains a way to write, and is not given what it is denied', () => {
+    const { tools, line } = callerOf('Write, Bash');
+    expect(tools).toEqual(['Read', 'Skill', 'Bash']);
+    expect(line).toMatchObject({ status: 'lost', rule: { path: agentPath('audit') } });
+    expect(line?.rule?.text).toBe(
+      'Use `Bash` only while following the `db` skill. You cannot use `Write`. Where a step needs it, say so and stop.',
+    );
+  });
+
+  it('loses none when it gains only reads', () => {
+    expect(callerOf('Grep').line?.status).toBe('changed');
+  });
+});
+
+it('keeps the comment on a CODEOWNERS rule', () => {
+  const project = projectOf(agent('a'), { CODEOWNERS: '/.claude/agents/a.md @pay # cash\r\n' });
+  expect(folded(project, 'a').text('CODEOWNERS')).toBe('/.claude/skills/a/ @pay # cash\r\n');
+});
+
+it.each(['tester', 'Tester'])('lists a request for the %s agent on a line of code that it also edits', (name) => {
+  const code = `import { query } from '@anthropic-ai/claude-agent-sdk';
+query({ prompt: 'Use the ${name} agent', options: { agents: { tester: { description: 'Tests', prompt: 'Test.' } } } });`;
+  expect(folded(projectOf({ 'a.ts': code }), 'tester').line('routing-code')?.evidence).toMatchObject([{ line: 2 }]);
+});
+
 describe('a folded router', () => {
   const rules = '- Invoices: ask the `pay-desk` agent.\n- Be quick.\n\npay-desk → ship-desk';
   const project = projectOf(agent('router', '', rules), agent('pay-desk'), agent('ship-desk'), {
@@ -201,6 +233,27 @@ describe('a folded router', () => {
     expect(second.agent('pay-desk')?.description).toContain('Use for: Invoices.');
     expect(second.text('CLAUDE.md')).toMatch(
       /Use the `router` procedure[\s\S]*Be quick[\s\S]*1\. pay-desk\n2\. ship-desk/,
+    );
+  });
+
+  const dissolved = (body: string, caller = '') => {
+    const others = [agent('pay', 'description: Pays'), agent('ship'), { 'CLAUDE.md': caller }];
+    const first = folded(projectOf(agent('router', '', body), ...others), 'router');
+    return changed(first.after, editFrom(first.tree, first.followUp!.files));
+  };
+
+  it('gives each rule of a line to its own destination', () => {
+    const result = dissolved(
+      'If money, hand off to pay. If parcels, ask the Ship agent. If tone, use the style skill.',
+    );
+    expect(result.agent('pay')?.description).toBe('Pays. Use for: If money.');
+    expect(result.agent('ship')?.description).toBe('Use for ship work. Use for: If parcels.');
+    expect(result.text('CLAUDE.md')).toBe('## The `router` procedure\n\nIf tone, use the style skill.\n');
+  });
+
+  it('leaves no caller pointing at something that is gone', () => {
+    expect(dissolved('- Money: ask the pay agent.', 'Ask the router agent.\n').text('CLAUDE.md')).toBe(
+      'Use the router procedure.\n\n## The `router` procedure\n\nChoose the agent or skill whose description fits the request.\n',
     );
   });
 

@@ -9,12 +9,13 @@ import { parseMcpName } from '../../project/tool-names';
 import { applyEdits, realPathOf, textAt } from '../../project/tree';
 import type { Agent, Project, Skill } from '../../project/types';
 import { lineEndingOf, listNames, withLineEnding } from '../../text';
+import { callerGrantLine } from '../boundary/caller-grant';
 import { callerLines, worstFirst } from '../boundary/common-lines';
 import { foldLines, lostInSkill } from '../boundary/fold-lines';
 import { shortcutLines } from '../boundary/shortcuts';
 import { isReplaced, rewriteConfigCalls } from '../callers/config-calls';
 import { followFiles } from '../callers/file-references';
-import { grantTools, workingTools } from '../callers/grants';
+import { deniedTo, grantTools, workingTools } from '../callers/grants';
 import { updateManifests } from '../callers/manifests';
 import { enableSkill, routingLines } from '../callers/program-calls';
 import { asSkill } from '../callers/rewrites';
@@ -115,15 +116,9 @@ export function fold(project: Project, change: ChangeOf<'fold'>): ChangeResult {
   const callees = calleesOf(project, agent);
   const granted = grantTools(draft, project.mainAgent, needed, callees).filter((tool) => tool !== 'Skill');
   const callerGrants = callingSubagents(project, agent, calls.callers).map((caller): BoundaryLine => {
-    const added = grantTools(draft, caller, needed, callees);
-    const message = `\`${caller.name}\` now follows the skill itself${added.length > 0 ? `, and gains ${listNames(added, 20)}` : ''}.`;
-    return {
-      id: `caller:${caller.id}`,
-      status: 'changed',
-      title: `${caller.name} delegated to it`,
-      message,
-      evidence: [{ path: caller.path }],
-    };
+    const denied = deniedTo(caller, needed);
+    const allowed = needed.filter((tool) => !denied.includes(tool));
+    return callerGrantLine(caller, place.callName, grantTools(draft, caller, allowed, callees), denied);
   });
   removeAgent(draft, agent);
   const removed = agent.origin ? [] : [agent.path];
