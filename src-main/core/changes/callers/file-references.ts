@@ -22,20 +22,35 @@ function relativePath(folder: string, path: string): string {
   return [...from.slice(shared).map(() => '..'), ...to.slice(shared)].join('/');
 }
 
-/** Points a Markdown file's links, imports and paths at the file that takes the old ones' place. */
-function repoint({ tree }: Project, path: string, text: string, gone: Agent[], successor: string): string {
+interface Move {
+  /** Where the text lay, and where it lies now. */
+  from: string;
+  to: string;
+  gone: Agent[];
+  /** The file that takes the place of those that are gone. */
+  successor: string;
+}
+
+/** Keeps a Markdown text's links, imports and paths leading somewhere once files have moved. */
+export function repoint({ tree }: Project, text: string, { from, to, gone, successor }: Move): string {
   const root = gone[0]?.plugin?.root ?? '';
-  return citationsIn(tree, path, text, root)
-    .filter((citation) => gone.some((agent) => agent.path === citation.path))
-    .reduce((rest, { written, isRelative }) => {
+  const targets = new Map(
+    citationsIn(tree, from, text, root).flatMap(({ written, path, isRelative }): [string, string][] => {
+      const isGone = gone.some((agent) => agent.path === path);
+      if (!isGone && (!isRelative || folderOf(from) === folderOf(to))) return [];
       const [opening = ''] = /^(\$[^/]+\/|\.?\/)/.exec(written) ?? [];
-      const base = isRelative ? folderOf(path) : opening.includes('PLUGIN') ? root : '';
-      const target = relativePath(base, successor);
-      // A bare file name, outside a link or import, may as well be a file that the agent is to write.
-      const lead = written.includes('/') ? '(?<![\\w./-])' : '(?<=\\]\\(|@)';
-      const whole = new RegExp(`${lead}${escapeRegExp(written)}(?![\\w/-]|\\.\\w)`, 'g');
-      return rest.replace(whole, () => (target.startsWith('../') ? target : opening + target));
-    }, text);
+      const base = isRelative ? folderOf(to) : opening.includes('PLUGIN') ? root : '';
+      const target = relativePath(base, isGone ? successor : path);
+      return [[written, target.startsWith('../') ? target : opening + target]];
+    }),
+  );
+  if (targets.size === 0) return text;
+  // A bare file name, outside a link or import, may as well be a file that the agent is to write.
+  const spellings = [...targets.keys()].map(
+    (written) => (written.includes('/') ? '(?<![\\w./-])' : '(?<=\\]\\(|@)') + escapeRegExp(written),
+  );
+  const pattern = new RegExp(`(?:${spellings.join('|')})(?![\\w/-]|\\.\\w)`, 'g');
+  return text.replace(pattern, (written) => targets.get(written) ?? written);
 }
 
 /**
@@ -63,7 +78,7 @@ export function followFiles(project: Project, draft: Draft, agents: Agent[], suc
       for (const [at, line] of text.split('\n').entries())
         for (const found of use.exec(line) ?? []) left.push({ path, line: at + 1, text: found });
     } else if (gone.some((agent) => text.includes(fileNameOf(agent.path)))) {
-      const next = repoint(project, path, text, gone, successor);
+      const next = repoint(project, text, { from: path, to: path, gone, successor });
       if (next !== text) repointed.push({ path });
       draft.write(path, next);
     }

@@ -183,6 +183,18 @@ describe('a merge', () => {
     );
   });
 
+  it('keeps the links of a member from another folder', () => {
+    const project = projectOf(agent('billing'), {
+      '.claude/agents/qa/review.md':
+        '---\nname: review\ndescription: x\n---\nSee [a](a.md), ../billing.md and docs/b.md.',
+      '.claude/agents/qa/a.md': 'A',
+      'docs/b.md': 'B',
+    });
+    expect(merged(project, 'billing', 'review').text(agentPath('desk'))).toContain(
+      'See [a](qa/a.md), desk.md and docs/b.md.',
+    );
+  });
+
   it('turns a call between members into a pointer', () => {
     const project = projectOf(agent('billing', '', 'Then ask the `review` agent via the Task tool.'), agent('review'));
     expect(merged(project, 'billing', 'review').text(agentPath('desk'))).toContain(

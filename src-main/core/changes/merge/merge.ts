@@ -12,7 +12,7 @@ import { callerLines, worstFirst } from '../boundary/common-lines';
 import { mergeLines } from '../boundary/merge-lines';
 import { reachLines, refuseSplitDenial } from '../boundary/reach-lines';
 import { rewriteConfigCalls } from '../callers/config-calls';
-import { followFiles } from '../callers/file-references';
+import { followFiles, repoint } from '../callers/file-references';
 import { updateManifests } from '../callers/manifests';
 import { routingLines } from '../callers/program-calls';
 import { asAgent, asOwnPart } from '../callers/rewrites';
@@ -88,7 +88,11 @@ export function merge(project: Project, request: ChangeOf<'merge'>): ChangeResul
     calls.rewritten.push(...rewritten);
     calls.doubtful.push(...doubtful);
     const hasNamesake = members.some((other) => other !== member && other.name === member.name);
-    return { name: hasNamesake ? member.path : member.name, prompt: text.slice(above.length) };
+    const [body, to] = [text.slice(above.length), pathFor(members, name)];
+    return {
+      name: hasNamesake ? member.path : member.name,
+      prompt: member.origin ? body : repoint(project, body, { from: member.path, to, gone: members, successor: to }),
+    };
   });
   const { prompt, sharedPassages } = mergePrompts(parts);
   const { fields, disputed } = mergeFields(project, members);
