@@ -154,6 +154,14 @@ test('the checklist leads from a folder to a verdict, which is announced to a us
   await window.acceptRun();
   await expect.poll(() => shown.jsonValue()).toEqual([expect.stringMatching(/^(Holds|Worse|Unclear): Fold billing/)]);
   await expect(checklist).toBeHidden();
+
+  await window.goTo('Evals');
+  await expect(window.region('Verdict')).toContainText('no task passes');
+  await window.button('Open a failed run').click();
+  await expect(window.region('Run detail')).toContainText('uses billing');
+  await window.goTo('Evals');
+  await window.button('Go to tasks', window.region('Verdict')).click();
+  await expect(window.region('Task list')).toBeVisible();
 });
 
 test('the window and its menus follow a system that speaks Chinese', async ({ open, sampleCopy }) => {

@@ -4,7 +4,7 @@ import type { Evaluation, StepView } from '../../src-main/api/contract';
 import { api } from '../state/api';
 import { useCommands } from '../state/commands';
 import { askToRun, removeStep } from '../state/plan-actions';
-import { attempt, openDialog, showScreen } from '../state/view';
+import { attempt, openDialog, openTrace, showScreen } from '../state/view';
 import { Badge, OUTCOMES } from '../ui/badge';
 import { Button } from '../ui/controls';
 import { dollars } from '../ui/format';
@@ -16,7 +16,7 @@ interface BannerProps {
   evaluation: Evaluation;
 }
 
-function Actions({ step, evaluation: { verdict, fix, toSettle, source } }: BannerProps): ReactNode {
+function Actions({ step, evaluation: { verdict, fix, toSettle, source, tasks } }: BannerProps): ReactNode {
   const accept = (): Promise<void> => attempt(() => api.acceptChange(step.id, true));
   const writeRule = (): unknown => fix && openDialog({ kind: 'rule', ...fix, rule: fix });
   const [group, isInDoubt] = [t('Verdict'), verdict === 'worse' || verdict === 'unclear'];
@@ -33,6 +33,9 @@ function Actions({ step, evaluation: { verdict, fix, toSettle, source } }: Banne
       </Button>
     );
   if (verdict === 'holds') return <Button onClick={() => showScreen('export')}>{t('Export or apply')}</Button>;
+  const settlesWithRuns = toSettle !== null && toSettle.runs > 0;
+  const needsTasks = verdict === 'unclear' && !settlesWithRuns;
+  const failing = tasks.find(({ failure }) => failure !== null);
   return (
     <>
       {step.accepted ? <Badge>{t('Accepted anyway')}</Badge> : <Button onClick={accept}>{t('Accept anyway')}</Button>}
@@ -41,7 +44,17 @@ function Actions({ step, evaluation: { verdict, fix, toSettle, source } }: Banne
           {t('Fix: write the rule')}
         </Button>
       )}
-      {toSettle && toSettle.runs > 0 && (
+      {!fix && !settlesWithRuns && failing && (
+        <Button look={needsTasks ? 'plain' : 'primary'} onClick={() => openTrace({ taskId: failing.id })}>
+          {t('Open a failed run')}
+        </Button>
+      )}
+      {needsTasks && (
+        <Button look={fix ? 'plain' : 'primary'} onClick={() => showScreen('tasks')}>
+          {t('Go to tasks')}
+        </Button>
+      )}
+      {settlesWithRuns && (
         <Button look="primary" onClick={() => askToRun(step)}>
           {t('About {{count}} more runs', { count: toSettle.runs, defaultValue_one: 'About 1 more run' })}
           {!source.demo && toSettle.costUsd !== null && `, ~${dollars(toSettle.costUsd)}`}
