@@ -45,6 +45,19 @@ test('a task is started from a coverage gap, edited and deleted', async ({ open,
   expect(saved()).not.toContain('refund');
 });
 
+test('a long list of gaps starts with what was just changed', async ({ open, scratch }) => {
+  const desks = Array.from({ length: 70 }, (_, index) => agentFile(`desk${index}`));
+  const window = await open([writeFiles(join(scratch, 'project'), Object.assign({}, ...desks))]);
+  await window.act('Subagent desk1', 'Fold into a skill');
+  await expect(window.steps).toHaveCount(2);
+  await window.goTo('Tasks');
+  const gaps = window.region('Coverage').getByRole('listitem');
+  await expect(gaps.filter({ hasText: 'No task reaches' }).first()).toContainText('the skill desk1');
+  await expect(gaps).toHaveCount(60);
+  await window.button(/^Show more/).click();
+  await expect(gaps.filter({ hasText: 'No task reaches' })).toHaveCount(70);
+});
+
 test('a project with no evals reaches ten reviewed tasks from its examples, and imports more', async ({
   open,
   scratch,

@@ -5,6 +5,8 @@ import type { CoverageGap, TaskEntry } from '../../src-main/api/contract';
 import { PRIVATE_TASKS_FILE } from '../../src-main/api/trace-contract';
 import { useQuery } from '../state/use-query';
 import { openDialog, searchTraces } from '../state/view';
+import { useNewestStep } from '../state/workspace';
+import { useFirstFew } from '../suggestions/first-few';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/controls';
 import { t } from '../ui/i18n';
@@ -56,12 +58,20 @@ function Entry({ entry: { task, file, skill } }: { entry: TaskEntry }): ReactNod
 }
 
 function Coverage({ gaps }: { gaps: CoverageGap[] }): ReactNode {
+  const nodes = useQuery('getVariant', [useNewestStep().id]).data?.nodes ?? [];
+  const changed = new Set(nodes.filter(({ isNew }) => isNew).map(({ id }) => id));
+  // A check cannot hold until a task reaches what was changed.
+  const isUrgent = ({ kind, draft: { checks } }: CoverageGap): boolean =>
+    kind === 'boundary' ||
+    (kind !== 'chain' &&
+      [...(checks.agents ?? []), ...(checks.skills ?? [])].some((name) => changed.has(`${kind}:${name}`)));
+  const [shown, more] = useFirstFew(gaps.toSorted((left, right) => Number(isUrgent(right)) - Number(isUrgent(left))));
   return (
     <section className="card padded stack" aria-label={t('Coverage')}>
       <h3>{t('Coverage')}</h3>
       <p className="secondary">{gaps.length > 0 ? t('A break here would go unnoticed.') : t('No gap was found.')}</p>
       <ul className="divided">
-        {gaps.map(({ message, draft }, index) => (
+        {shown.map(({ message, draft }, index) => (
           <li key={index} className="row">
             <p className="grow">
               <Prose text={message} />
@@ -72,6 +82,7 @@ function Coverage({ gaps }: { gaps: CoverageGap[] }): ReactNode {
           </li>
         ))}
       </ul>
+      {more}
     </section>
   );
 }
