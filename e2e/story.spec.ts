@@ -29,6 +29,7 @@ async function findTheCause(window: LoopfoldWindow) {
   await expect(window.region('Verdict')).toContainText('Worse: delivery-date');
   const firstRow = window.region('Task results').getByRole('listitem').first();
   await expect(firstRow).toContainText('delivery-date');
+  await expect(window.region('Task results').getByRole('listitem').nth(1)).not.toContainText('Same');
   await window
     .button(/after: fail/, firstRow)
     .first()
@@ -111,6 +112,10 @@ test('the tour tells the story with its own buttons', async ({ open }) => {
   await expect(tour).toContainText('delivery-date');
   await press('See why');
   await expect(window.region('Step detail')).toContainText('get_order');
+  await window.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.setContentSize(1024, 700));
+  await window.goTo('Canvas');
+  await expect(window.mainLoop).toContainText('Step in the trace');
+  await expect(window.button('Write the rule down', tour)).toBeInViewport({ ratio: 1 });
   await press('Write the rule down');
   await press('Check again');
   await window.acceptRun();

@@ -15,10 +15,12 @@ import { kindCounts, ORIGINS } from './node-words';
 
 export const DetailContext = createContext<Detail>('full');
 
-function useIsLit(traced: (string | null)[]): boolean {
+/** Says why the node is lit, if it is. */
+function useLitReason(traced: (string | null)[]): string | false {
   const holdsOne = (nodes: string[] | undefined): boolean => nodes?.some((id) => traced.includes(id)) ?? false;
   const isRunning = useWorkspace(({ progress }) => holdsOne(progress?.active));
-  return useLitNodes(({ nodes }) => holdsOne(nodes)) || isRunning;
+  const isTraced = useLitNodes(({ nodes }) => holdsOne(nodes));
+  return isRunning ? t('At work') : isTraced && t('Step in the trace');
 }
 
 function Card({ id, data }: NodeProps<CardNode>): ReactNode {
@@ -28,7 +30,7 @@ function Card({ id, data }: NodeProps<CardNode>): ReactNode {
   const isGhost = useDrag(({ nodes, target }) => target !== id && nodes.some((dragged) => dragged.id === id));
   const aim = useDrag(({ target, ruling }) => (target !== dropName ? undefined : ruling?.change ? 'fits' : 'refused'));
   const isSelected = useView((view) => view.nodeIds.includes(id));
-  const isLit = useIsLit([node.tracedAs]);
+  const litReason = useLitReason([node.tracedAs]);
 
   return (
     <div
@@ -42,7 +44,7 @@ function Card({ id, data }: NodeProps<CardNode>): ReactNode {
       data-locked={ORIGINS[node.origin].lock !== null}
       {...(!isGhost && heatAttributes(heat, data.stale))}
     >
-      {isLit && <span className="node-lit">{t('At work')}</span>}
+      {litReason && <span className="node-lit">{litReason}</span>}
       {isGhost ? (
         <>
           <b className="clip">{node.name}</b>
@@ -63,7 +65,7 @@ function GroupFrame({
   id,
   data: { title, isOpen, counts, traced, hasNew, stale, heat, matches },
 }: NodeProps<FrameNode>): ReactNode {
-  const isLit = useIsLit(isOpen ? [] : traced);
+  const litReason = useLitReason(isOpen ? [] : traced);
   const isAimedAt = useDrag(({ target }) => target === id);
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   function toggle(): void {
@@ -80,7 +82,7 @@ function GroupFrame({
       data-match={isOpen || matches === undefined ? undefined : matches > 0}
       {...heatAttributes(heat, stale)}
     >
-      {isLit && <span className="node-lit">{t('At work')}</span>}
+      {litReason && <span className="node-lit">{litReason}</span>}
       <button
         type="button"
         aria-expanded={isOpen}

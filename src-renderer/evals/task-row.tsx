@@ -134,7 +134,13 @@ export function TaskRow({ row }: { row: Row }): ReactNode {
           {row.before && <RunSquares taskId={row.id} name="before" side={row.before} />}
           <RunSquares taskId={row.id} name="after" side={row.after} />
           {row.before && (
-            <span>{row.finding === 'same' ? <small>{t('Same')}</small> : <OutcomeBadge outcome={row.finding} />}</span>
+            <span>
+              {row.finding === 'same' ? (
+                <small>{row.flipped ? t('May be chance') : t('Same')}</small>
+              ) : (
+                <OutcomeBadge outcome={row.finding} />
+              )}
+            </span>
           )}
           <span className="secondary">{latencies.join(' → ')}</span>
         </div>

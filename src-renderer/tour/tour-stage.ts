@@ -19,7 +19,7 @@ interface TourFacts {
   project: ProjectView;
   /** Of the fold, once it has been checked. */
   evaluation: Evaluation | undefined;
-  isReadingTrace: boolean;
+  hasReadTrace: boolean;
   hasExported: boolean;
 }
 
@@ -52,7 +52,7 @@ async function exportSkills({ dir }: ProjectView): Promise<void> {
 }
 
 /** The tour keeps no place of its own: it reads the plan, so a drag moves it on as well as its button does. */
-export function findTourStage({ project, evaluation, isReadingTrace, hasExported }: TourFacts): TourStage | undefined {
+export function findTourStage({ project, evaluation, hasReadTrace, hasExported }: TourFacts): TourStage | undefined {
   const merge = project.steps.find(({ change }) => change?.kind === 'merge');
   const fold = findFold(project);
   const newest = project.steps.at(-1)!;
@@ -94,7 +94,7 @@ export function findTourStage({ project, evaluation, isReadingTrace, hasExported
   if (newest === fold && fold.verdict === 'worse') {
     if (!evaluation) return undefined;
     const { fix, tasks, detail } = evaluation;
-    if (isReadingTrace && fix)
+    if (hasReadTrace && fix)
       return {
         number: 6,
         title: t('The trace shows why'),

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useAction } from '../state/use-action';
 import { useQuery } from '../state/use-query';
 import { useView } from '../state/view';
@@ -13,15 +13,17 @@ export function Tour(): ReactNode {
   const project = useProject();
   const fold = findFold(project);
   const evaluation = useQuery('getEvaluation', fold?.verdict === 'worse' ? [fold.id] : null).data;
-  const isReadingTrace = useView((view) => view.screen === 'traces');
+  const isReadingTrace = useView((view) => view.screen === 'traces') && evaluation !== undefined;
+  const [readFold, setReadFold] = useState<string>();
+  if (isReadingTrace && readFold !== fold?.id) setReadFold(fold?.id);
   const hasExported = useView((view) => view.exported !== null);
   const isRunning = useWorkspace((workspace) => workspace.progress !== null);
   const { perform, isBusy, problem } = useAction();
-  const stage = findTourStage({ project, evaluation, isReadingTrace, hasExported });
+  const stage = findTourStage({ project, evaluation, hasReadTrace: readFold === fold?.id, hasExported });
   if (!stage) return null;
 
   return (
-    <section className="stack" aria-label={t('Tour')}>
+    <section className="stack tour" aria-label={t('Tour')}>
       <div className="row">
         <h3>{t('Tour')}</h3>
         <small className="grow">{t('{{number}} of {{total}}', { number: stage.number, total: TOUR_LENGTH })}</small>

@@ -107,7 +107,11 @@ export function TaskTraces({ evaluation, tasks, task }: TaskTracesProps): ReactN
           </button>
         </Menu>
         {task.before ? (
-          <OutcomeBadge outcome={task.finding} detail={score(task)} />
+          task.flipped && task.finding === 'same' ? (
+            <Badge>{`${t('May be chance')}: ${score(task)}`}</Badge>
+          ) : (
+            <OutcomeBadge outcome={task.finding} detail={score(task)} />
+          )
         ) : (
           <Badge>{t('{{score}} pass', { score: score(task) })}</Badge>
         )}
