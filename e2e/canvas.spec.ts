@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from '@playwright/test';
+import { expect, type Locator } from '@playwright/test';
 import { parseXml } from '@rgrove/parse-xml';
 import { expectAccessible } from './axe';
 import { test } from './fixtures';
@@ -59,6 +59,47 @@ test('a large project has groups, search, focus, filters, a minimap and less det
   await window.choose('More canvas actions', 'Fit the whole graph');
   await expect(cards).toHaveCount(80);
   await expect(window.node('Subagent tester3')).not.toContainText('Handles tester3 requests');
+});
+
+test('subagents stay joined to the main loop among many commands, which are counted', async ({ open, scratch }) => {
+  const commands = Array.from({ length: 34 }, (_, index) => [
+    `.claude/commands/job${index}.md`,
+    'Use the billing agent.',
+  ]);
+  const window = await open([
+    writeFiles(join(scratch, 'project'), { ...desks('billing', 'claims'), ...Object.fromEntries(commands) }),
+  ]);
+  await expect(window.page.locator('.react-flow__edge')).toHaveCount(2);
+  await expect(window.inspector).toContainText(/Commands\s*34/);
+  await window.goTo('Library');
+  await expect(window.button('Skills and commands 34')).toBeVisible();
+});
+
+test('long names, paths and report lines are shown whole', async ({ open, scratch }) => {
+  const [name, other] = ['codebase-pattern-finder', 'a-second-subagent-with-a-very-long-name-and-the-very-same-prompt'];
+  const body = 'Find the patterns that the code follows, and quote an example of each with its file and line.';
+  const window = await open([
+    writeFiles(join(scratch, 'project'), { ...agentFile(name, body), ...agentFile(other, body) }),
+  ]);
+  await window.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.setContentSize(1024, 700));
+  const clipped = (within: Locator) =>
+    within.locator('*').evaluateAll((parts) =>
+      parts
+        .filter((part) => part.ownerDocument.defaultView.getComputedStyle(part).overflow === 'hidden')
+        .filter((part) => part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 1)
+        .map((part) => part.textContent),
+    );
+  await window.goTo('Suggestions');
+  const suggestions = window.page.getByRole('list', { name: 'What to do next' });
+  await expect(suggestions).toContainText(other);
+  expect(await clipped(suggestions)).toEqual([]);
+
+  await window.goTo('Canvas');
+  await window.act(`Subagent ${name}`, 'Fold into a skill');
+  await expect(window.region('Files')).toContainText('SKILL.md');
+  const report = window.page.getByRole('list', { name: 'Boundary report' });
+  for (const part of [window.node(`Skill ${name}`).locator('header'), window.steps, report, window.region('Files')])
+    expect(await clipped(part)).toEqual([]);
 });
 
 test('cards stay put through a merge and a restart, and arranging writes nothing to the project', async ({

@@ -29,7 +29,7 @@ interface Bundle {
   inTraffic: number;
 }
 
-/** With more edges than this, only the busiest are drawn, and the rest when one of their ends is selected. */
+/** With more edges than this, most are drawn only when one of their ends is selected. */
 export const MOST_LINKS = 32;
 const MOST_LABELS = 12;
 const MOST_SHARED = 8;
@@ -89,10 +89,16 @@ export function linksOf(scene: Scene, selectedIds: string[]): Link[] {
   const isPlain = ({ edges }: Bundle): boolean => edges.some(({ kind }) => !ASIDES.includes(kind));
   const shared = bundles.map(([, bundle]) => bundle).filter(({ edges }) => edges.every(isSharedData));
   const isRoomy = bundles.filter(([, bundle]) => isPlain(bundle)).length <= MOST_LINKS;
+  // However many edges the commands add, the main loop's few subagents should not look unconnected.
+  const handoffs = bundles
+    .map(([, bundle]) => bundle)
+    .filter(({ from, to }) => from.id === 'main' && scene.nodes.get(to.id)?.kind === 'agent');
+  const showsHandoffs = scene.grouping === 'none' && handoffs.length <= MOST_LINKS;
   const shown = bundles.filter(
     ([, bundle]) =>
       isChosen(bundle) ||
       busiest.includes(bundle) ||
+      (showsHandoffs && handoffs.includes(bundle)) ||
       (isPlain(bundle) && bundle.edges.some(({ isNew }) => isNew)) ||
       (isRoomy && (isPlain(bundle) || (shared.length <= MOST_SHARED && shared.includes(bundle)))),
   );

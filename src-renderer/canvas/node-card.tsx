@@ -8,6 +8,8 @@ import { deltaOf, figureText, type Heat } from './measures';
 import { FigureOrigin, NodeFigures } from './node-figures';
 import { ORIGINS, remark, shortName, subtitle } from './node-words';
 
+/** About as many characters as fit across a card. */
+const ONE_LINE_NAME = 15;
 const SUGGESTED = {
   fold: t('Suggested: fold'),
   merge: t('Suggested: merge'),
@@ -27,17 +29,25 @@ export function HeatBar({ heat }: { heat: Heat | undefined }): ReactNode {
   return heat && <span className="heat-bar" />;
 }
 
+/** A line breaks after a hyphen, but not after an underscore unless it is told to. */
+function breakable(name: string): ReactNode {
+  return name.split(/(?<=_)/).flatMap((part, index) => (index > 0 ? [<wbr key={index} />, part] : part));
+}
+
 /** A subagent, skill, command or server. */
 export function NodeCard({ node, heat, source, stale, suggested }: Omit<CardData, 'isMatch'>): ReactNode {
   const Icon = ORIGINS[node.origin].lock ? Lock : KINDS[node.kind].icon;
   const said = remark(node);
+  // The description can spare a line for the name. Figures cannot.
+  const wrapsName =
+    !node.figures && node.traffic === null && node.kind !== 'server' && shortName(node).length > ONE_LINE_NAME;
   return (
     <>
       <header className="node-head">
         <strong className="row">
           <Icon />
-          <span className="clip" title={node.name}>
-            {shortName(node)}
+          <span className={wrapsName ? 'node-name-long' : 'clip'} title={node.name}>
+            {wrapsName ? breakable(shortName(node)) : shortName(node)}
           </span>
         </strong>
         <small className="clip">{subtitle(node)}</small>

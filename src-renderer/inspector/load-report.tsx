@@ -72,6 +72,8 @@ function Findings({ findings }: { findings: Finding[] }): ReactNode {
 export function LoadReport(): ReactNode {
   const { problems, taskCount, steps } = useProject();
   const { agents, skills, servers } = steps[0]!.counts;
+  const nodes = useQuery('getVariant', [steps[0]!.id]).data?.nodes ?? [];
+  const commands = nodes.filter(({ kind }) => kind === 'command').length;
   const { data: report, problem } = useQuery('getLoadReport', []);
 
   return (
@@ -94,6 +96,7 @@ export function LoadReport(): ReactNode {
             facts={{
               [t('Subagents')]: String(agents),
               [t('Skills')]: String(skills),
+              ...(commands > 0 && { [t('Commands')]: String(commands) }),
               [t('MCP servers')]: String(servers),
               [t('Tasks')]: String(taskCount),
             }}

@@ -105,6 +105,7 @@ export function LibraryScreen(): ReactNode {
     { id: 'library.create', title: t('Create a skill'), group, keys: 'n', run: createSkill },
   ]);
   if (!library) return <Pending problem={problem} />;
+  const hasCommands = library.skills.some(({ kind }) => kind === 'command');
 
   return (
     <div className="page">
@@ -118,7 +119,7 @@ export function LibraryScreen(): ReactNode {
             label={t('Show')}
             options={TABS.map(({ value, label }) => ({
               value,
-              label: `${label} ${library[value].length.toLocaleString('en')}`,
+              label: `${value === 'skills' && hasCommands ? t('Skills and commands') : label} ${library[value].length.toLocaleString('en')}`,
             }))}
             value={tab}
             onChange={showTab}

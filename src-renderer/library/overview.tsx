@@ -45,7 +45,7 @@ export function Overview({ library }: { library: LibraryView }): ReactNode {
     <div className="library-overview">
       <Figure title={t('Skill listing')} value={t('{{amount}} tokens', { amount: tokens(listing.tokens) })}>
         <Meter accent share={listing.tokens / listing.budget} />
-        <small>
+        <small className={listing.tokens > listing.budget ? 'worse' : undefined}>
           {listing.tokens > listing.budget
             ? t('Over its budget of {{budget}}', { budget: tokens(listing.budget) })
             : t('Within its budget of {{budget}}', { budget: tokens(listing.budget) })}

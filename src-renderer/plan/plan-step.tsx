@@ -41,9 +41,9 @@ export function PlanStep({ step, index }: { step: StepView; index: number }): Re
       <ContextMenu items={step.change ? items : [{ label: t('See evals'), onSelect: openRuns }]}>
         <button type="button" className="step-body" onClick={() => selectStep(step.id)}>
           <strong>{step.change ? step.title : t('Baseline')}</strong>
-          <span className="row">
+          <span className="row wrap">
             <StepBadge step={step} />
-            <small className="clip">
+            <small>
               {step.accepted
                 ? t('Accepted anyway')
                 : kindCounts(

@@ -29,7 +29,9 @@ function ProjectMenu(): ReactNode {
       ]}
     >
       <button type="button" className="row" aria-label={t('Project menu')}>
-        <b className="clip">{project.name}</b>
+        <b className="clip" title={project.name}>
+          {project.name}
+        </b>
         <ChevronDown />
       </button>
     </Menu>

@@ -47,7 +47,7 @@ export function Queue({ suggestions }: { suggestions: Suggestion[] }): ReactNode
             <span className="muted">{index + 1}</span>
             <div>
               <h3 className="row">
-                <span className="clip">{titleOf(suggestion)}</span>
+                <span>{titleOf(suggestion)}</span>
                 {suggestion.isHint && <Badge>{t('Hint')}</Badge>}
               </h3>
               <p className="secondary">

@@ -51,13 +51,11 @@ export function FileDiff({ edit, startsOpen = false, droppedLines = [] }: FileDi
     <div className="diff">
       <button type="button" className="diff-head" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
         <ChevronRight className="disclosure" />
-        <code className="clip" title={edit.path}>
-          {edit.path}
-        </code>
+        <code>{edit.path}</code>
         <small>
           +{total('+')} −{total('-')}
         </small>
-        {origin && <small className="clip diff-origin">{origin}</small>}
+        {origin && <small className="diff-origin">{origin}</small>}
       </button>
       {isOpen &&
         lines.map((line, index) => {
