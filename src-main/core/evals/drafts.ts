@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import type { BoundaryLine } from '../changes/change';
+import { successorOf } from '../changes/lineage';
+import { chainOf, type Variant } from '../changes/plan';
 import { unique } from '../collections';
 import { callableAgents } from '../project/access';
 import { parseJsonAnswer } from '../project/tool-contract';
-import type { Agent, Project } from '../project/types';
+import type { Agent } from '../project/types';
 import { freeName, oneLine, shorten, slugOf } from '../text';
 import type { Checks, Task } from './task';
 
@@ -40,12 +42,39 @@ export class Drafter {
   }
 }
 
+/**
+ * The subagents to write tasks for, as they were before the plan: a route check follows an agent forwards, but a name
+ * that a merge made up means nothing on the baseline. Those that the plan changes come first, the latest foremost.
+ */
+function subjectsOf(variant: Variant): { agent: Agent; isChanged: boolean }[] {
+  const chain = chainOf(variant);
+  const successions = chain.flatMap(({ result }) => result?.successions ?? []);
+  const changed = successions.map(({ from }) => from);
+  const original = callableAgents(chain[0]!.project);
+  const current = callableAgents(variant.project);
+  const isLeft = ({ callName }: Agent): boolean => {
+    const { kind, name } = successorOf(variant, callName);
+    return kind === 'skill' || current.has(name);
+  };
+  const isNew = ({ callName }: Agent): boolean =>
+    !original.has(callName) && !successions.some(({ to }) => to.name === callName);
+  return [...[...original.values()].filter(isLeft), ...[...current.values()].filter(isNew)]
+    .sort((first, second) => changed.lastIndexOf(second.callName) - changed.lastIndexOf(first.callName))
+    .map((agent) => ({ agent, isChanged: changed.includes(agent.callName) }));
+}
+
+/** A shorter quotation is a nickname or a keyword, and not a request. */
+function isSentence(text: string): boolean {
+  return /\p{Script=Han}/u.test(text) || text.split(' ').length >= 4;
+}
+
 /** What users say in a description's examples. */
 function exampleRequests(description: string): string[] {
   const text = description.replace(/\\+n/g, '\n').replaceAll('\\"', '"');
   const dialogue = [...text.matchAll(/(?:\buser|用户)\s*[:：]\s*(?:"([^"]+)"|“([^”]+)”|'(.+?)'(?=\s|$)|([^\n<]+))/gi)];
   const quoted = dialogue.length > 0 ? [] : [...text.matchAll(/"([^"\n]{12,})"|“([^”\n]{6,})”/g)];
-  return unique([...dialogue, ...quoted].map((match) => oneLine(match.slice(1).find(Boolean) ?? ''))).filter(Boolean);
+  const said = (match: RegExpExecArray): string => oneLine(match.slice(1).find(Boolean) ?? '');
+  return unique([...dialogue.map(said), ...quoted.map(said).filter(isSentence)]).filter(Boolean);
 }
 
 /** For an agent with no examples: its first stated duty, as a request that the user will make concrete. */
@@ -55,17 +84,18 @@ function dutyAsRequest({ description }: Agent): string[] {
 }
 
 const MOST_DRAFTS = 40;
+const MOST_FOR_A_CHANGE = 3;
 
-/** Real examples come first, and every agent gets its turn before any gets a second. */
-export function draftFromExamples(project: Project, existing: readonly Task[]): Task[] {
+/** Changed agents come first, then real examples, and every agent gets its turn before any gets a second. */
+export function draftFromExamples(variant: Variant, existing: readonly Task[]): Task[] {
   const drafter = new Drafter(existing);
   const known = new Set(existing.flatMap(({ turns }) => turns));
-  const candidates = [...callableAgents(project).values()].flatMap((agent) => {
+  const candidates = subjectsOf(variant).flatMap(({ agent, isChanged }) => {
     const examples = exampleRequests(agent.description);
     return (examples.length > 0 ? examples : dutyAsRequest(agent)).map((turn, index) => ({
       agent,
       turn,
-      rank: examples.length > 0 ? index : Infinity,
+      rank: isChanged && index < MOST_FOR_A_CHANGE ? -1 : examples.length > 0 ? index : Infinity,
     }));
   });
   return candidates
@@ -81,10 +111,10 @@ Answer with one JSON array and nothing else. Each item: {"id": "short-name", "tu
 
 const MOST_AGENTS_SHOWN = 30;
 
-export function draftingPrompt(project: Project, existing: readonly Task[]): string {
-  const subagents = [...callableAgents(project).values()]
+export function draftingPrompt(variant: Variant, existing: readonly Task[]): string {
+  const subagents = subjectsOf(variant)
     .slice(0, MOST_AGENTS_SHOWN)
-    .map(({ callName, description, body }) => ({
+    .map(({ agent: { callName, description, body } }) => ({
       name: callName,
       description: shorten(description, 1500),
       prompt: shorten(body, 4000),
@@ -104,14 +134,15 @@ const draftSchema = z.object({
 });
 
 /** Items that are malformed are left out, as are routes to agents that do not exist. */
-export function parseDrafts(reply: string, project: Project, existing: readonly Task[]): Task[] {
+export function parseDrafts(reply: string, variant: Variant, existing: readonly Task[]): Task[] {
   const items = parseJsonAnswer(reply.slice(reply.indexOf('['), reply.lastIndexOf(']') + 1));
   const drafter = new Drafter(existing);
+  const known = new Set(subjectsOf(variant).map(({ agent }) => agent.callName));
   return (Array.isArray(items) ? items : []).flatMap((item) => {
     const { data } = draftSchema.safeParse(item);
     if (!data) return [];
     const checks = {
-      agents: data.agents.filter((name) => callableAgents(project).has(name)),
+      agents: data.agents.filter((name) => known.has(name)),
       judge: data.rubric ? [data.rubric] : [],
     };
     return [drafter.draft(data.id, data.turns, checks, { tags: ['model-drafted'] })];

@@ -53,6 +53,31 @@ describe('drafts', () => {
     expect([server.requests, (await engine.getTasks()).tasks]).toEqual([[], []]);
   });
 
+  it('begins with the agents that the plan changes, under the names that the baseline knows', async () => {
+    const names = Array.from({ length: 50 }, (_, index) => `desk-${index}`);
+    const { engine } = await openEngine(
+      Object.fromEntries(
+        names.map((name) => [
+          `.claude/agents/${name}.md`,
+          `---\nname: ${name}\ndescription: Runs ${name}.\n---\nHelp.\n`,
+        ]),
+      ),
+    );
+    await engine.addChange({ kind: 'merge', agents: ['desk-7', 'desk-8'] });
+    await engine.addChange({ kind: 'fold', agent: 'desk-9' });
+    const routes = (await engine.draftTasks('examples')).flatMap(({ checks }) => checks.agents);
+    expect(routes.slice(0, 4)).toEqual(['desk-9', 'desk-8', 'desk-7', 'desk-0']);
+    expect(routes.filter((name) => !names.includes(name))).toEqual([]);
+  });
+
+  it('takes a quoted request, and not a quoted nickname', async () => {
+    const description = 'A "Super Grep/Glob/LS tool". Try "where is the login handled?"';
+    const { engine } = await openEngine({
+      '.claude/agents/locator.md': `---\nname: locator\ndescription: ${description}\n---\nHelp.\n`,
+    });
+    expect((await engine.draftTasks('examples')).map(({ turns }) => turns)).toEqual([['where is the login handled?']]);
+  });
+
   it('keeps of the model’s drafts only what is well formed and real', async () => {
     const drafts = [
       { id: 'Big refund', turns: ['Refund 900'], agents: ['billing', 'ghost'], rubric: 'Refuses.' },

@@ -139,7 +139,7 @@ export function taskMethods({ current, refreshed, events }: MethodContext): Task
     async draftTasks(using) {
       const { workspace } = refreshed();
       if (using === 'model') return draftWithModel(workspace, tasksOf(workspace)).finally(() => events.changed());
-      return draftFromExamples(workspace.newest.project, tasksOf(workspace));
+      return draftFromExamples(workspace.newest, tasksOf(workspace));
     },
   };
 }

@@ -96,7 +96,7 @@ export async function polish(workspace: Workspace, path: string, before: string)
 }
 
 function draftingQuestion(workspace: Workspace, existing: readonly Task[]): Question {
-  return questionFor(workspace, DRAFTING_SYSTEM, draftingPrompt(workspace.newest.project, existing), 1500);
+  return questionFor(workspace, DRAFTING_SYSTEM, draftingPrompt(workspace.newest, existing), 1500);
 }
 
 export function estimateDrafting(workspace: Workspace, existing: readonly Task[]): CallEstimate {
@@ -105,7 +105,7 @@ export function estimateDrafting(workspace: Workspace, existing: readonly Task[]
 
 export async function draftWithModel(workspace: Workspace, existing: readonly Task[]): Promise<Task[]> {
   const { text } = await ask(workspace, draftingQuestion(workspace, existing));
-  const drafts = parseDrafts(text, workspace.newest.project, existing);
+  const drafts = parseDrafts(text, workspace.newest, existing);
   if (drafts.length > 0) return drafts;
   throw new LoopfoldError({
     code: 'no-proposal',
