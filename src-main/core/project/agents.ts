@@ -1,7 +1,7 @@
 import { listNames, oneLine, sentencesOf, shorten } from '../text';
 import { type Frontmatter, listField, textField } from './frontmatter';
 import type { Location } from './locate';
-import { frontmatterOf, syntaxDiagnostics, unreadableDiagnostic } from './markdown-file';
+import { fenceDiagnostics, frontmatterOf, syntaxDiagnostics, unreadableDiagnostic } from './markdown-file';
 import { CLAUDE_CODE_TOOLS, parseToolRule } from './tool-names';
 import type { TreeFile } from './tree';
 import type { Agent, Diagnostic } from './types';
@@ -53,15 +53,6 @@ function* fieldFindings(agent: Agent): Generator<Finding> {
   }
 }
 
-function withoutFrontmatter(path: string, text: string): Diagnostic[] {
-  const opening = /^\uFEFF?(\s*)---\s*\n\s*[\w-]+:/.exec(text);
-  if (!opening) return [];
-  const [message, nextStep] = opening[1]
-    ? ['Blank space comes before the frontmatter, so Claude Code skips this file.', 'Make `---` the first line.']
-    : ['The frontmatter never ends, so Claude Code skips this file.', 'Add a `---` line after its last field.'];
-  return [{ path, line: 1, code: 'frontmatter-fence', severity: 'error', message, nextStep }];
-}
-
 /** Stands in for a description that an agent lacks. */
 export function firstSentenceOf(prompt: string): string {
   return shorten(oneLine(sentencesOf(prompt.replace(/^#.*/gm, ''))[0] ?? ''), 300);
@@ -92,7 +83,7 @@ export function readAgent(location: Location, file: TreeFile): { agent: Agent | 
   const { path, plugin, segments } = location;
   if (file.text === undefined) return { agent: null, diagnostics: [unreadableDiagnostic(path, file)] };
   const frontmatter = frontmatterOf(file);
-  if (!frontmatter) return { agent: null, diagnostics: withoutFrontmatter(path, file.text) };
+  if (!frontmatter) return { agent: null, diagnostics: fenceDiagnostics(path, file.text) };
   const { fields, spans } = frontmatter;
   if (!Object.keys(fields).some((key) => AGENT_KEYS.has(key.toLowerCase()))) return { agent: null, diagnostics: [] };
 

@@ -19,6 +19,8 @@ export interface Frontmatter {
 }
 
 const KEY_LINE = /^([A-Za-z_][\w-]*):(?:[ \t]+(.*))?$/;
+/** Pasted from a page, or typed in Chinese: a no-break or wide space after the colon, or a wide colon. */
+const TYPED_KEY = /^([A-Za-z_][\w-]*)(?::(?=\s|$)|：)/;
 /** Speakers in a description's examples, which only look like keys. */
 const DIALOGUE_KEY = /^(context|user|assistant|commentary|examples?|note)$/i;
 
@@ -57,7 +59,7 @@ function findSpans(lines: string[], isValid: boolean): Map<string, FieldSpan> {
   let open: { key: string; span: FieldSpan } | undefined;
   let exampleDepth = 0;
   lines.forEach((line, index) => {
-    const key = KEY_LINE.exec(line)?.[1];
+    const key = (isValid ? KEY_LINE : TYPED_KEY).exec(line)?.[1];
     const isDialogue =
       !isValid && open?.key === 'description' && key !== undefined && (exampleDepth > 0 || DIALOGUE_KEY.test(key));
     if (key !== undefined && !isDialogue) {

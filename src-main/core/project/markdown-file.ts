@@ -41,3 +41,14 @@ export function syntaxDiagnostics(path: string, frontmatter: Frontmatter, whenBr
   }
   return diagnostics;
 }
+
+/** For a file with no frontmatter that was plainly meant to have some. */
+export function fenceDiagnostics(path: string, text: string, outcome = 'skips this file'): Diagnostic[] {
+  const opening = /^\uFEFF?(\s*)---\s*\n\s*[\w-]+:/.exec(text);
+  if (!opening) return [];
+  const [cause, nextStep] = opening[1]
+    ? ['Blank space comes before the frontmatter', 'Make `---` the first line.']
+    : ['The frontmatter never ends', 'Add a `---` line after its last field.'];
+  const message = `${cause}, so Claude Code ${outcome}.`;
+  return [{ path, line: 1, code: 'frontmatter-fence', severity: 'error', message, nextStep }];
+}

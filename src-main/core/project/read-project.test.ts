@@ -261,3 +261,19 @@ describe('hard input', () => {
     ]);
   });
 });
+
+describe('frontmatter as people type it', () => {
+  it.each([
+    ['a no-break space', ':\u00a0'],
+    ['a wide space', ':\u3000'],
+    ['a wide colon', '：'],
+  ])('reads a field after %s, and reports the file', (_kind, colon) => {
+    const project = projectOf({ [agentPath('a')]: `---\nname: a\ndescription${colon}Pays.\ntools: Read\n---\nGo.\n` });
+    expect(project.agents).toMatchObject([{ name: 'a', description: 'Pays.', tools: ['Read'] }]);
+    expect(project.diagnostics.map(({ code }) => code)).toContain('yaml-broken');
+  });
+
+  it.each(['.claude/commands/go.md', '.claude/skills/go/SKILL.md'])('reports a blank line that opens %s', (path) => {
+    expect(codesOf({ ...agent('a'), [path]: '\n---\ndescription: Goes.\n---\nGo.\n' })).toEqual(['frontmatter-fence']);
+  });
+});

@@ -1,7 +1,7 @@
 import { withoutBom } from '../text';
 import { isRecord, textField } from './frontmatter';
 import type { Location } from './locate';
-import { frontmatterOf, syntaxDiagnostics, unreadableDiagnostic } from './markdown-file';
+import { fenceDiagnostics, frontmatterOf, syntaxDiagnostics, unreadableDiagnostic } from './markdown-file';
 import { fileNameOf, folderOf, type TreeFile } from './tree';
 import type { Diagnostic, Skill } from './types';
 
@@ -49,7 +49,9 @@ export function readSkill(location: Location, file: TreeFile): { skill: Skill | 
     description: textField(fields.description) ?? /[^\s#].*/.exec(body)?.[0].trim() ?? '',
     forkAgent: fields.context === 'fork' ? (textField(fields.agent) ?? 'general-purpose') : null,
   };
-  const syntax = frontmatter ? syntaxDiagnostics(path, frontmatter, 'Claude Code drops all of its fields.') : [];
+  const syntax = frontmatter
+    ? syntaxDiagnostics(path, frontmatter, 'Claude Code drops all of its fields.')
+    : fenceDiagnostics(path, file.text, 'ignores its fields');
   return { skill, diagnostics: [...syntax, ...(isCommand ? [] : placementDiagnostics(location, skill))] };
 }
 
