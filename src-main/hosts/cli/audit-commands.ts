@@ -51,7 +51,7 @@ function endingLines({ final, stopped, source, spentUsd, report }: AutopilotStat
         ]
       : []),
     stopped
-      ? `${STOPS[stopped]} The plan has what held, and finished runs are kept: run this again to go on.`
+      ? `${STOPS[stopped]}${stopped === 'cap' && source.demo ? ' It counts what a real model would cost.' : ''} The plan has what held, and finished runs are kept: run this again to go on.`
       : final
         ? `Report: ${report}`
         : 'The plan is still empty.',

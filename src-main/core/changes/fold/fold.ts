@@ -85,7 +85,7 @@ function* wiringLines(
   }
   if (hooks.length > 0) {
     const message =
-      'A skill has no start or stop event, so these hooks no longer fire for this work. Their matchers are updated.';
+      'A skill has no start or stop event, so these hooks no longer fire for this work. It is taken out of their matchers, and a hook that matched nothing else is removed.';
     const rule = 'No hook runs when you start or finish this skill. Check your own result before you report it.';
     yield lostInSkill(
       place,
