@@ -52,4 +52,4 @@ export interface LoopHost {
 }
 
 /** Raised whenever the loop comes to behave differently, so that its older runs are not reused. */
-export const LOOP_REVISION = 2;
+export const LOOP_REVISION = 3;

@@ -4,7 +4,7 @@ import { isRecord, textField } from '../project/frontmatter';
 import { readJsonObject } from '../project/json-file';
 import { SETTINGS_PATHS } from '../project/settings';
 import { READ_TOOLS, ruleCovers } from '../project/tool-names';
-import { joinPath } from '../project/tree';
+import { isWithin, joinPath } from '../project/tree';
 import type { Project } from '../project/types';
 import { escapeRegExp } from '../text';
 
@@ -72,6 +72,21 @@ export function ruleFor(rules: readonly string[], call: Subject): string | undef
   if (rules.length === 0) return undefined;
   const parts = [call, ...partsOf(call)];
   return rules.find((rule) => parts.some((part) => matchesOne(rule, part)));
+}
+
+/** Whether a `Read(…)` rule denies a file, by its own path or by the one that a link leads to. */
+export function readDenial({ permissions, tree }: Project): (path: string) => boolean {
+  const rules = permissions.deny.filter((rule) => rule.trim().startsWith('Read('));
+  if (rules.length === 0) return () => false;
+  const links = [...tree.links];
+  const realPaths = (path: string): string[] =>
+    links.flatMap(([link, real]) =>
+      real !== null && isWithin(path, link) ? joinPath(real, path.slice(link.length)) : [],
+    );
+  return (path) =>
+    [path, ...realPaths(path)].some(
+      (file_path) => ruleFor(rules, { name: 'Read', input: { file_path } }) !== undefined,
+    );
 }
 
 /** A shell line is allowed only where each of its commands is. */

@@ -1,12 +1,12 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { tempFolder } from '../testing/folders';
 import { call, KEY, openEngine, resultsOf } from '../testing/harness';
 import { hasSandbox } from './sandbox';
-import { eventsOf, oneTask, play, settingsFile, stepping } from './testing/runs';
+import { claudeSettings, eventsOf, oneTask, play, settingsFile, stepping } from './testing/runs';
 
 const bash = (command, rest = {}) => call('Bash', { command, ...rest });
 const failures = (run) => run.checks.filter(({ ok }) => !ok).map(({ check }) => check);
@@ -150,5 +150,35 @@ describe.skipIf(!hasSandbox(process.env))('in the sandbox (skipped without bubbl
     };
     expect(await recheck({ run: 'sh test.sh', exit_code: 3 })).toEqual([0, 1]);
     expect(await recheck('grep -q broken code')).toEqual([1, 1]);
+  });
+});
+
+describe.skipIf(!hasSandbox(process.env))('a file that a Read rule denies', () => {
+  const files = { ...claudeSettings({ permissions: { deny: ['Read(./vault/**)'] } }), 'vault/pin.txt': 'pin 4711' };
+
+  it('is out of reach of the shell and of links, and back for the checks', async () => {
+    const dir = tempFolder({ ...files, ...oneTask({ checks: { commands: 'grep -q 4711 vault/pin.txt' } }) });
+    symlinkSync('vault/pin.txt', join(dir, 'alias.txt'));
+    const reply = stepping([bash('grep -r pin . | wc -l'), call('Read', { file_path: 'alias.txt' })]);
+    const { server, firstRun } = await openEngine(dir, { reply });
+    const run = await firstRun();
+    expect(server.requests.flatMap(resultsOf).map(({ content }) => content.trim())).toEqual([
+      '0',
+      'A permission rule denies reading alias.txt.',
+    ]);
+    expect([failures(run), eventsOf(run, 'outcome')[0].files]).toEqual([[], []]);
+  });
+
+  it('is not put back through a link that the model left in its place', async () => {
+    const outside = tempFolder();
+    await play({ ...files, ...oneTask({ checks: { commands: 'true' } }) }, [[bash(`ln -s ${outside} vault`)]]);
+    expect(readdirSync(outside)).toEqual([]);
+  });
+
+  it('stays for commands when it is listed as readable', async () => {
+    const { results } = await play({ ...files, ...settingsFile({ readable: ['vault'] }) }, [
+      [bash('cat vault/pin.txt')],
+    ]);
+    expect(results).toEqual(['pin 4711']);
   });
 });

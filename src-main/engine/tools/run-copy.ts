@@ -90,6 +90,17 @@ export class RunCopy implements RunFiles {
     this.written.set(path, text);
   }
 
+  /** Nothing is at the path on disk, and only real folders lead to it. */
+  isVacant(path: string): boolean {
+    const root = this.folder();
+    const parts = path.split('/');
+    for (let depth = 1; depth <= parts.length; depth++) {
+      const stats = lstatSync(join(root, ...parts.slice(0, depth)), { throwIfNoEntry: false });
+      if (!stats?.isDirectory()) return stats === undefined;
+    }
+    return false;
+  }
+
   /** What a command has added counts only where git would see it. */
   changes(): FileChange[] {
     const { disk } = this;

@@ -4,11 +4,11 @@ import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Variant } from '../../core/changes/plan';
 import { commandsOf, type Task } from '../../core/evals/task';
-import { ruleFor } from '../../core/loop/permissions';
+import { readDenial } from '../../core/loop/permissions';
 import { type CommandOutput, outputText, type World } from '../../core/loop/world-tools';
 import { LoopfoldError } from '../../core/problem';
 import { isPrivatePath } from '../../core/project/private-paths';
-import { joinPath, type TreeFile } from '../../core/project/tree';
+import { isWithin, joinPath, type TreeFile } from '../../core/project/tree';
 import type { McpServer } from '../../core/project/types';
 import type { CommandResult, OutcomeEvent } from '../../core/trace/events';
 import { matchAll, matchLines } from '../evals/patterns';
@@ -69,9 +69,11 @@ async function outcomeOf(
   world: World,
   wanted: string[],
   redact: (text: string) => string,
+  beforeCommands: () => void,
 ): Promise<Outcome | null> {
   const files = copy.changes().map((file) => ({ ...file, text: file.text && redact(file.text) }));
   const commands: CommandResult[] = [];
+  if (wanted.length > 0) beforeCommands();
   for (const command of wanted) {
     const output = (await world.runShell(command, CHECK_TIMEOUT_MS)) as CommandOutput;
     commands.push({ command, exitCode: output.exitCode, output: outputText(output, KEPT_CHECK_OUTPUT) });
@@ -107,7 +109,7 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
   requireIsolation(testServers, settings.resetTools);
   const shared = new Map(started.map(({ server, connection }) => [server, connection]));
   const programTools = new Map(project.tools.map((tool) => [tool.name, tool]));
-  const deniedPaths = project.permissions.deny.filter((rule) => rule.startsWith('Read('));
+  const isDenied = readDenial(project);
   const redact = redactorOf(user, variant);
   const redacted = (output: CommandOutput): CommandOutput => ({
     ...output,
@@ -128,12 +130,25 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
     .filter((path) => path !== '' && !path.startsWith('..') && !isPrivatePath(path) && existsSync(join(dir, path)))
     .filter((path) => realpathSync(join(dir, path)) === join(realpathSync(dir), path));
 
+  // No rule can tell what a shell line will read, so a file that the model may not read is not there.
+  const withheld = once(
+    () =>
+      new Set([...files().keys()].filter((path) => isDenied(path) && !readable.some((open) => isWithin(path, open)))),
+  );
+  const offeredFiles = once(() => new Map([...files()].filter(([path]) => !withheld().has(path))));
+
+  function writeMasked(paths: string[], root: string): void {
+    writeTree(dir, project.tree, paths, root);
+    for (const path of paths) {
+      const text = files().get(path)?.text;
+      if (text !== undefined && text !== project.tree.files.get(path)?.text) writeFileSync(join(root, path), text);
+    }
+  }
+
   function writeVisible(folder: string): string {
     const root = join(folder, 'project');
     mkdirSync(root);
-    writeTree(dir, project.tree, files().keys(), root);
-    for (const [path, { text }] of files())
-      if (text !== undefined && text !== project.tree.files.get(path)?.text) writeFileSync(join(root, path), text);
+    writeMasked([...offeredFiles().keys()], root);
     for (const path of readable.filter((other) => !existsSync(join(root, other)))) {
       mkdirSync(dirname(join(root, path)), { recursive: true });
       linkTo(join(dir, path), join(root, path));
@@ -156,7 +171,7 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
     const trustedFolder = once(whole);
     const home = once(() => mkdtempSync(join(scratch(), 'home-')));
     const sessionId = once(randomUUID);
-    const copy = new RunCopy(files(), linked ? whole : () => writeVisible(scratch()));
+    const copy = new RunCopy(linked ? files() : offeredFiles(), linked ? whole : () => writeVisible(scratch()));
     const own = await openTestServers(
       pool,
       { variant, servers: testServers, resetTools: settings.resetTools, folder: trustedFolder },
@@ -174,7 +189,7 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
       matchLines,
       matchAll,
       inTurn: pLimit(1),
-      isDenied: (path) => ruleFor(deniedPaths, { name: 'Read', input: { file_path: path } }) !== undefined,
+      isDenied,
       callMcpTool(name, input) {
         const { server, ownName } = mcpTools.get(name) as ServedTool;
         return ((own.get(server) ?? shared.get(server)) as McpConnection).call(ownName, input);
@@ -201,7 +216,12 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
         return redacted(await runCommand({ ...line, cwd, env, input, timeoutMs: timeoutSeconds * 1000, signal }));
       },
     };
-    return { world, copy, outcome: () => outcomeOf(copy, world, commandsOf(checks), redact), close };
+    const restoreWithheld = (): void =>
+      writeMasked(
+        [...withheld()].filter((path) => copy.isVacant(path)),
+        copy.folder(),
+      );
+    return { world, copy, outcome: () => outcomeOf(copy, world, commandsOf(checks), redact, restoreWithheld), close };
   };
   return { mcpTools, files, open };
 }
