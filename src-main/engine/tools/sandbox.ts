@@ -1,9 +1,12 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir, tmpdir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, relative } from 'node:path';
 import type { CommandOutput } from '../../core/loop/world-tools';
 import { LoopfoldError } from '../../core/problem';
+import { isPrivatePath } from '../../core/project/private-paths';
+import { joinPath } from '../../core/project/tree';
 import { oneLine, shorten } from '../../core/text';
 import { runCommand } from './child-processes';
 
@@ -37,6 +40,14 @@ export function hasSandbox({ PATH }: NodeJS.ProcessEnv): boolean {
   if (!probes.has(PATH))
     probes.set(PATH, spawnSync('bwrap', args, { env: { PATH }, stdio: 'ignore', timeout: 10_000 }).status === 0);
   return probes.get(PATH) as boolean;
+}
+
+/** A project may open only paths of its own to commands, and none that is private or a link to somewhere else. */
+export function readablePaths(dir: string, named: readonly string[]): string[] {
+  return named
+    .map((path) => joinPath(path))
+    .filter((path) => path !== '' && !path.startsWith('..') && !isPrivatePath(path) && existsSync(join(dir, path)))
+    .filter((path) => realpathSync(join(dir, path)) === join(realpathSync(dir), path));
 }
 
 function holds(folder: string, path: string): boolean {

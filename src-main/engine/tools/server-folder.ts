@@ -10,7 +10,7 @@ import {
   readdirSync,
   symlinkSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isDefinitionPath } from '../../core/project/definition-paths';
 import { type FileTree, folderOf, joinPath } from '../../core/project/tree';
 import { MEBIBYTE } from '../workspace/read-text';
@@ -48,6 +48,27 @@ function nearestModules(dir: string): string | null {
   return dirname(dir) === dir ? null : nearestModules(dirname(dir));
 }
 
+/** None for a folder that only a variant has, or that cannot be read. */
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+/** What lies in the folders of a project or its variant and is no part of the project, such as what git ignores. */
+export function entriesOutside(dir: string, onDisk: FileTree, variant = onDisk): string[] {
+  const tracked = foldersOf(onDisk);
+  return [...new Set([...tracked, ...foldersOf(variant)])]
+    .flatMap((folder) =>
+      namesIn(join(dir, folder))
+        .filter((name) => !/^\.(git|loopfold)$/.test(name))
+        .map((name) => joinPath(folder, name)),
+    )
+    .filter((path) => !onDisk.files.has(path) && !tracked.has(path));
+}
+
 /**
  * A new folder in `scratch` with a variant and what git ignores, such as builds, `.env` and local data. Dependencies
  * and whatever is too large to copy are linked.
@@ -55,24 +76,11 @@ function nearestModules(dir: string): string | null {
 export function linkedCopy(dir: string, onDisk: FileTree, variant: FileTree, scratch: string): string {
   const copy = mkdtempSync(join(scratch, 'variant-'));
   writeTree(dir, variant, variant.files.keys(), copy);
-  const tracked = foldersOf(onDisk);
-  for (const folder of [...new Set([...tracked, ...foldersOf(variant)])].filter((path) =>
-    existsSync(join(dir, path)),
-  )) {
-    for (const name of readdirSync(join(dir, folder))) {
-      const path = joinPath(folder, name);
-      if (
-        onDisk.files.has(path) ||
-        tracked.has(path) ||
-        existsSync(join(copy, path)) ||
-        /^\.(git|loopfold)$/.test(name)
-      )
-        continue;
-      const [source, target] = [join(dir, path), join(copy, path)];
-      mkdirSync(join(copy, folder), { recursive: true });
-      if (DEPENDENCIES.test(name) || !isCopyable(source)) linkTo(source, target);
-      else cpSync(source, target, { recursive: true, mode: constants.COPYFILE_FICLONE });
-    }
+  for (const path of entriesOutside(dir, onDisk, variant).filter((other) => !existsSync(join(copy, other)))) {
+    const [source, target] = [join(dir, path), join(copy, path)];
+    mkdirSync(dirname(target), { recursive: true });
+    if (DEPENDENCIES.test(basename(path)) || !isCopyable(source)) linkTo(source, target);
+    else cpSync(source, target, { recursive: true, mode: constants.COPYFILE_FICLONE });
   }
   const modules = nearestModules(dir);
   if (modules && !existsSync(join(copy, 'node_modules'))) linkTo(modules, join(copy, 'node_modules'));

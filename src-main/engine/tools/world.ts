@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Variant } from '../../core/changes/plan';
@@ -7,8 +7,7 @@ import { commandsOf, type Task } from '../../core/evals/task';
 import { readDenial } from '../../core/loop/permissions';
 import { type CommandOutput, outputText, type World } from '../../core/loop/world-tools';
 import { LoopfoldError } from '../../core/problem';
-import { isPrivatePath } from '../../core/project/private-paths';
-import { isWithin, joinPath, type TreeFile } from '../../core/project/tree';
+import { isWithin, type TreeFile } from '../../core/project/tree';
 import type { McpServer } from '../../core/project/types';
 import type { CommandResult, OutcomeEvent } from '../../core/trace/events';
 import { matchAll, matchLines } from '../evals/patterns';
@@ -21,7 +20,7 @@ import type { McpConnection } from './mcp-connection';
 import type { OfferedTool } from './offered-tools';
 import { redactorOf } from './redaction';
 import { RunCopy } from './run-copy';
-import { hasSandbox, runInSandbox, SANDBOX_ADVICE } from './sandbox';
+import { hasSandbox, readablePaths, runInSandbox, SANDBOX_ADVICE } from './sandbox';
 import { linkedCopy, linkTo, removeFolder } from './server-folder';
 import type { ServerPool } from './server-pool';
 import { openTestServers, requireIsolation } from './test-servers';
@@ -124,11 +123,7 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
     });
     return new Map([...visibleFiles(project.tree, board.taskFiles)].map(([path, file]) => [path, masked(file)]));
   });
-  // A project may name only folders of its own, and none that is private or a link to somewhere else.
-  const readable = settings.readable
-    .map((path) => joinPath(path))
-    .filter((path) => path !== '' && !path.startsWith('..') && !isPrivatePath(path) && existsSync(join(dir, path)))
-    .filter((path) => realpathSync(join(dir, path)) === join(realpathSync(dir), path));
+  const readable = readablePaths(dir, settings.readable);
 
   // No rule can tell what a shell line will read, so a file that the model may not read is not there.
   const withheld = once(
