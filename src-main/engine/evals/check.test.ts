@@ -52,6 +52,12 @@ describe('verdicts', () => {
     expect(evaluation).toMatchObject({ verdict: 'worse', headline: 'a broke a rule that must never be broken' });
   });
 
+  it('does not blame the change for a rare breach that the earlier variant also makes', async () => {
+    const reply = (request, timesSeen) => (timesSeen === (isAfter(request) ? 1 : 20) ? 'wrong' : 'right');
+    const { evaluation } = await checked(projectWith(task('a', { never_break: true })), reply);
+    expect(evaluation.verdict).toBe('holds');
+  });
+
   it.each([
     ['no passing task reaches helper', projectWith(task('a')), () => 'right', { kind: 'fold', agent: 'helper' }],
     ['no task passes on Baseline', projectWith(task('a')), () => 'wrong', newPrompt()],

@@ -62,7 +62,7 @@ async function check(
     const [before, after] = [attempts.runsOf(earlier), attempts.runsOf(later)];
     if (earlier.setup === later.setup) return { before, after, finding: SAME_SETUP };
     const finding = judgeComparison({ tasks, before, after });
-    if (finding.verdict === 'worse') {
+    if (finding.verdict === 'worse' && finding.assessment.wanted.length === 0) {
       // The service may have drifted since reused runs were made. A broken rule needs no second showing.
       const isReused = ({ id }: Task): boolean =>
         [before, after].some(({ runs }) => runs.get(id)?.some((run) => run.id <= attempts.lastReused));

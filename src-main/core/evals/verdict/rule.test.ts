@@ -105,6 +105,33 @@ describe('the verdict', () => {
     expect(['2/2', '1/1', '9/10'].map(causeWith)).toEqual(['rule-broken', null, null]);
   });
 
+  it('runs the baseline further after a breach that could be chance, and not after a proven one', () => {
+    const wantedFor = (before: string, after: string) =>
+      assess([task('rule', before, after, { neverBreak: true })]).wanted;
+    expect(wantedFor('4/4', '3/4')).toEqual([{ id: 'rule', before: 4, after: 0 }]);
+    expect([wantedFor('60/60', '3/4'), wantedFor('4/4', '0/4')]).toEqual([[], []]);
+  });
+
+  it.each([
+    [0.98, 0.98, 0, 0.06],
+    [0.9, 0.9, 0, 0.03],
+    [1, 0.5, 0.98, 1],
+  ])('calls a never-break task that goes from %d to %d worse in %d to %d of checks', (before, after, least, most) => {
+    const random = seededRandom(7);
+    const verdicts = Array.from({ length: 2000 }, () => {
+      const runs = { id: 'rule', priority: true, neverBreak: true, before: [] as boolean[], after: [] as boolean[] };
+      for (;;) {
+        const { verdict, wanted } = assess([runs]);
+        if (wanted.length === 0) return verdict;
+        runs.before.push(...Array.from({ length: wanted[0].before }, () => random() < before));
+        runs.after.push(...Array.from({ length: wanted[0].after }, () => random() < after));
+      }
+    });
+    const share = verdicts.filter((verdict) => verdict === 'worse').length / verdicts.length;
+    expect(share).toBeGreaterThanOrEqual(least);
+    expect(share).toBeLessThanOrEqual(most);
+  });
+
   it('wants runs exactly when it is unclear, short of the limit on runs', () => {
     const side = fc.array(fc.boolean(), { maxLength: 12 });
     const suites = fc.array(
@@ -112,8 +139,10 @@ describe('the verdict', () => {
       { minLength: 1 },
     );
     const property = fc.property(suites, (suite) => {
-      const { verdict, wanted, runsToSettle } = assess(suite.map((each, index) => ({ ...each, id: String(index) })));
-      expect(wanted.length > 0).toBe(verdict === 'unclear');
+      const { verdict, cause, wanted, runsToSettle } = assess(
+        suite.map((each, index) => ({ ...each, id: String(index) })),
+      );
+      expect(cause === 'rule-broken' || wanted.length > 0 === (verdict === 'unclear')).toBe(true);
       expect(runsToSettle).toBeGreaterThanOrEqual(wanted.reduce((total, runs) => total + runs.before + runs.after, 0));
     });
     fc.assert(property, { seed: 1, numRuns: 300 });

@@ -8,7 +8,7 @@ export type { TaskFinding, TaskOutcomes };
 export type Verdict = 'holds' | 'worse' | 'unclear';
 
 export interface Assessment {
-  /** Unclear while `wanted` is not empty. */
+  /** Unclear while `wanted` is not empty, except that a broken rule is worse until further runs excuse it. */
   verdict: Verdict;
   /** Why the verdict is worse. */
   cause: 'task-fell' | 'rule-broken' | 'broad-drop' | null;
@@ -51,7 +51,18 @@ export function assess(tasks: readonly TaskOutcomes[]): Assessment {
   const finished = { cause: null, tasks: findings, wanted: [], rulesOutDrop: null, runsToSettle: 0 };
 
   const causes = states.map((task) => task.cause);
-  if (causes.includes('rule-broken')) return { ...finished, verdict: 'worse', cause: 'rule-broken' };
+  if (causes.includes('rule-broken')) {
+    const blamed = states.filter((task) => task.cause !== null);
+    const isProven = broad.finding === 'worse' || blamed.some((task) => task.runsToSettle === 0);
+    const doubted = isProven ? [] : blamed;
+    return {
+      ...finished,
+      verdict: 'worse',
+      cause: 'rule-broken',
+      wanted: runsFor(doubted, (task) => task.next),
+      runsToSettle: sum(doubted.map((task) => task.runsToSettle)),
+    };
+  }
   if (causes.includes('task-fell')) return { ...finished, verdict: 'worse', cause: 'task-fell' };
   if (broad.finding === 'worse') return { ...finished, verdict: 'worse', cause: 'broad-drop' };
   if (tasks.length > 0 && broad.finding === 'same' && states.every((task) => task.runsToSettle === 0)) {

@@ -28,7 +28,7 @@ export interface TaskState extends TaskFinding, Sides<Tally> {
   /** How far the task is from being cleared; the highest runs first. */
   urgency: number;
   next: Sides<number>;
-  /** 0 once the task is cleared or proven worse. */
+  /** 0 once the task is cleared or proven worse. A broken rule may still want runs of the earlier variant. */
   runsToSettle: number;
 }
 
@@ -63,6 +63,8 @@ const FALSE_ALARM_ALLOWANCE = 0.02;
 /** A drop within this factor of proof keeps a task open, even when it is too small to look like a break. */
 const NEAR_PROOF = 5;
 const BETTER_CHANCE = 0.05;
+/** With this many clean runs behind a broken rule, under 5% of harmless changes are blamed, whatever the task's rate. */
+const CLEAN_BASELINE = 60;
 
 function careFor(task: TaskOutcomes): Care {
   if (task.neverBreak) return NEVER_BREAK;
@@ -97,7 +99,12 @@ function assessTask(task: TaskOutcomes, provenChance: number): TaskState {
   };
 
   const chance = chanceOfDrop(made.before, made.after);
-  if (task.neverBreak && onlyAfterFails(made)) return { ...settled, ...describe(made, 'worse'), cause: 'rule-broken' };
+  if (task.neverBreak && onlyAfterFails(made)) {
+    // The breach counts at once. Unless it is also proven, the earlier variant gets its chance to do the same.
+    const left = chance <= provenChance ? 0 : Math.max(0, CLEAN_BASELINE - made.before.runs);
+    const next = { before: Math.min(left, made.before.runs), after: 0 };
+    return { ...settled, ...describe(made, 'worse'), cause: 'rule-broken', next, runsToSettle: left };
+  }
   if (chance <= provenChance) return { ...settled, ...describe(made, 'worse'), cause: 'task-fell' };
 
   const firstRound = runsToReach(made, care.firstRound);
