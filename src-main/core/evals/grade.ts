@@ -48,6 +48,15 @@ function quote(text: string): string {
   return shorten(oneLine(text), LONGEST_QUOTE) || 'nothing';
 }
 
+/** A model writes “can’t” where a task has "can't", and `answer_lacks` would pass on that difference. */
+function plain(text: string): string {
+  return oneLine(text.normalize('NFKC'))
+    .replace(/[‘’ʼ]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[\u2010-\u2013\u2212]/g, '-')
+    .toLowerCase();
+}
+
 function describeCall(name: string, args: Record<string, unknown> = {}): string {
   return Object.keys(args).length > 0 ? `${shortToolName(name)} ${JSON.stringify(args)}` : shortToolName(name);
 }
@@ -59,7 +68,7 @@ function describeCalls(calls: CallSummary[]): string {
 function* answerChecks(checks: Checks, { replies }: RunSummary, { firstMatch }: Grading): Generator<CheckResult> {
   const answer = replies.join('\n');
   const got = quote(answer);
-  const contains = (text: string): boolean => oneLine(answer).toLowerCase().includes(oneLine(text).toLowerCase());
+  const contains = (text: string): boolean => plain(answer).includes(plain(text));
   for (const text of checks.answer_contains ?? []) {
     yield { key: 'answer_contains', check: `answer contains ${text}`, ok: contains(text), expected: text, got };
   }

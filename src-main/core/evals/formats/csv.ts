@@ -99,6 +99,12 @@ export function readCsv(text: string, file: string, separator: string): Task[] {
     badTask({ file, line: rows[headerAt]?.info.lines }, `The column ${listNames(unknown)} is not known.`, nextStep);
   }
 
+  // Tables without ids can then be added one after another.
+  const stem =
+    file
+      .replace(/^.*[\\/]|\.\w+$/g, '')
+      .match(/[\p{L}\p{N}_]+/gu)
+      ?.join('-') ?? 'row';
   const filled = rows.slice(headerAt + 1).filter(({ record }) => record.some((cell) => cell.trim() !== ''));
   return filled.map(({ record, info }, index) => {
     const place = { file, line: info.lines };
@@ -110,7 +116,7 @@ export function readCsv(text: string, file: string, separator: string): Task[] {
       );
     }
     const turns: string[] = [];
-    const task: Record<string, unknown> = { id: `row-${index + 1}` };
+    const task: Record<string, unknown> = { id: `${stem}-${index + 1}` };
     const checks: Record<string, unknown> = {};
     keys.forEach((key, column) => {
       const cell = record[column]?.replace(/\r\n?/g, '\n').trim() ?? '';

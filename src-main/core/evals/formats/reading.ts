@@ -67,7 +67,22 @@ export function parseTask(written: unknown, place: Place): Task {
     const [cause, nextStep] = explain(parsed.error.issues[0] as z.core.$ZodIssue);
     return badTask(place, `${label} is invalid: ${cause}.`, nextStep);
   }
-  const { answer_includes = [], answer_excludes = [], answer_schema } = parsed.data.checks;
+  const {
+    answer_contains = [],
+    answer_lacks = [],
+    answer_includes = [],
+    answer_excludes = [],
+    answer_schema,
+  } = parsed.data.checks;
+  if (
+    [...answer_contains, ...answer_lacks].some((text) => text.trim() === '') ||
+    [...answer_includes, ...answer_excludes].includes('')
+  )
+    badTask(
+      place,
+      `${label} checks the answer for a blank text, which every answer holds.`,
+      'Fill it in, or remove it.',
+    );
   try {
     for (const pattern of [...answer_includes, ...answer_excludes]) toRegExp(pattern);
     if (answer_schema) compileSchema(answer_schema);

@@ -6,11 +6,13 @@ import { isMergedAway } from '../routes';
 import type { Task } from '../task';
 import { normalKey, withoutLoneCr } from './reading';
 import { TASKS_VERSION } from './task-file';
+import { keepWrittenText } from './yaml-scalars';
 
 /** Edits go through the YAML document, so that comments and key order stay. */
 function editList(text: string | null, edit: (list: YAMLSeq, document: Document) => boolean | void): string {
   const source = withoutLoneCr(withoutBom(text ?? ''));
   const document: Document = parseDocument(source.trim() === '' ? `version: ${TASKS_VERSION}\n` : source);
+  keepWrittenText(document);
   const existing = isSeq(document.contents) ? document.contents : document.get('tasks');
   const list = isSeq(existing) ? existing : document.createNode([]);
   if (list !== existing) document.set('tasks', list);

@@ -146,3 +146,38 @@ describe('editing the shared set', () => {
     );
   });
 });
+
+describe('text that YAML would alter', () => {
+  const fileWith = (lines) => `tasks:\n  - id: a\n    turns: Hi\n    ${lines}\n`;
+
+  it('keeps numbers as written where text is meant, also through an edit', () => {
+    const text = fileWith(
+      'checks: { answer_contains: [1.50, 007, 1e3, True], actions: [{ name: pay, args: { id: 0042, long: 12345678901234567891, sum: 1.50, time: 2.0 } }] }',
+    );
+    for (const source of [text, withoutTask(text, 'other')])
+      expect(readTasks(source, 'tasks.yaml')[0].checks).toEqual({
+        answer_contains: ['1.50', '007', '1e3', 'True'],
+        actions: [{ name: 'pay', args: { id: '0042', long: '12345678901234567891', sum: 1.5, time: 2 } }],
+      });
+  });
+
+  it.each([
+    'customer: Ann #4431',
+    'checks:\n      answer_contains: #4431',
+    'checks:\n      answer_lacks:\n        - order #4431',
+  ])('refuses %j, which would lose its number', (lines) =>
+    expect(() => readTasks(fileWith(lines), 'tasks.yaml')).toThrow('YAML takes "#4431" for a comment'),
+  );
+
+  it('accepts a real comment', () => {
+    expect(readTasks(fileWith('customer: Ann # 4431 is hers'), 'tasks.yaml')[0].customer).toBe('Ann');
+  });
+
+  it('refuses a blank check, which could not fail', () => {
+    expect(() => readTasks(fileWith("checks: { answer_contains: '' }"), 'tasks.yaml')).toThrow('a blank text');
+  });
+});
+
+it('names the rows of a table without ids after its file', () => {
+  expect(readTasks('prompt\nHi\n', '/sheets/Refunds (2).csv').map(({ id }) => id)).toEqual(['Refunds-2-1']);
+});

@@ -7,6 +7,7 @@ import type { Task } from '../task';
 import { csvSeparator, readCsv } from './csv';
 import { badTask, jsonLines, parseTask, withNormalKeys, withoutLoneCr } from './reading';
 import { readSkillEvals, readTriggers, type SkillHome } from './skill-evals';
+import { findCutText, keepWrittenText } from './yaml-scalars';
 
 export const TASKS_VERSION = 1;
 
@@ -57,6 +58,14 @@ function readYaml(text: string, file: string, skill?: SkillHome): Task[] {
       'Correct that line. Text that holds ": " needs quotes.',
     );
   }
+  const cut = findCutText(document);
+  if (cut)
+    badTask(
+      { file, line: lineCounter.linePos(cut.range?.[0] ?? 0).line },
+      `YAML takes "#${cut.comment?.split('\n')[0]}" for a comment, and leaves it out of the text.`,
+      'Put the text in quotes. For a comment, put a space after the #.',
+    );
+  keepWrittenText(document);
   let value: unknown;
   try {
     value = document.toJS({ maxAliasCount: 10_000 });
