@@ -9,6 +9,7 @@ import { command, type Host } from './host';
 import { wholeNumber, withRunOptions } from './options';
 import { evaluationLines } from './printing';
 import { obtainRunTrust, type RunConsent } from './run-trust';
+import { cancelOnSignal, endOnSignal } from './signals';
 import { EXIT, type Line, table, verdictPart } from './terminal';
 
 type Flags = RunConsent & Omit<RunOptions, 'mode' | 'tasksFile' | 'maxCostUsd'> & { tasks?: string; maxCost?: number };
@@ -18,6 +19,9 @@ const STOP_NOTES = {
   cancelled: 'Cancelled. Finished runs are kept: run again to go on.',
   errors: 'Stopped after too many errors in a row. Finished runs are kept.',
 };
+
+const CAP_TOO_LOW =
+  'No call was made: the cap is below the most that one call could cost, with its longest reply. Raise --max-cost or --max-tokens.';
 
 function estimateLine({ runs, storedRuns, tasks, costUsd, basis, maxCostUsd, maxTokens, source }: RunEstimate): string {
   const work = `About ${plural(runs, 'new run')} of ${plural(tasks, 'task')} on ${sourceLabel(source)}, reusing ${storedRuns}.`;
@@ -38,10 +42,10 @@ async function run(
   await obtainRunTrust(host, estimate.untrusted, { trust, testSetup });
   host.terminal.tell(estimateLine(estimate));
   if (!estimate.source.demo) await host.confirm(yes, 'Run them?', '--yes', 'not-confirmed');
-  const cancel = (): void => void engine.cancelRun();
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, cancel);
-  const outcome = await engine.run(options);
-  if (outcome.stopped) host.terminal.tell(STOP_NOTES[outcome.stopped]);
+  cancelOnSignal(() => engine.cancelRun());
+  const outcome = await engine.run(options).finally(endOnSignal);
+  if (outcome.stopped === 'cap' && outcome.spentTokens === 0) host.terminal.tell(CAP_TOO_LOW);
+  else if (outcome.stopped) host.terminal.tell(STOP_NOTES[outcome.stopped]);
   host.terminal.tell(...outcome.notices);
   return outcome;
 }
@@ -128,7 +132,8 @@ export function addEvalCommands(program: Command, host: Host): void {
   const runCommand = (usage: string, summary: string, example: string): Command =>
     withRunOptions(command(program, usage, summary, example))
       .option('--variant <id>', 'the variant to run (default: the newest)')
-      .option('--fresh', 'reuse no stored run');
+      .option('--fresh', 'reuse no stored run')
+      .hook('preAction', endOnSignal);
 
   runCommand('eval <dir>', 'Run the tasks on the newest variant', 'eval . --repeats 5 --yes --trust')
     .option('--repeats <runs>', 'runs of each task (default: the task’s own, or 3)', wholeNumber(100_000))
@@ -182,6 +187,7 @@ export function addEvalCommands(program: Command, host: Host): void {
     'compare baseline/results.jsonl v1/results.jsonl',
   )
     .option('--metric <name>', 'the grade that decides a pass (default: the first)')
+    .hook('preAction', endOnSignal)
     .action(async (before: string, after: string, { metric }: { metric?: string }) => {
       const comparison = await host.start().compareResults(before, after, metric);
       terminal.result(comparison, () => comparisonLines(comparison));

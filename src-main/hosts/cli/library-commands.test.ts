@@ -27,9 +27,13 @@ it('adds a finding’s action to the plan, and says which option it lacks', asyn
   const { json } = await openCli();
   const dir = tempFolder(PAIR);
   const fix = (...args) => json('doctor', dir, '--fix', ...args);
+  expect((await fix('duplicate')).error.nextStep).toBe('Choose from `duplicate:returns`.');
   expect((await fix('duplicate:returns', '--dry-run')).title).toBe('Merge send-back into returns');
   expect((await fix('duplicate:returns', '--action', 'prune')).edits).toMatchObject([{ action: 'delete' }]);
   expect(await fix('ownerless')).toMatchObject({ code: 2, error: { nextStep: 'Pass --owner.' } });
+  expect((await json('doctor', dir, '--owner', '@acme/desk')).error.message).toBe(
+    '--owner does nothing without --fix.',
+  );
   await fix('ownerless', '--owner', '@acme/desk');
   await fix('untested', '--loads', 'I want my money back');
   expect(await json('doctor', dir, '--fail-on', 'note')).toMatchObject({

@@ -9,6 +9,7 @@ import { readText } from '../../engine/workspace/read-text';
 import { command, type Consent, type Host } from './host';
 import { findingLines, inventoryLines, summaryLines } from './library-printing';
 import { changeLines, diffOf, editsAsJson } from './printing';
+import { endOnSignal } from './signals';
 import { EXIT } from './terminal';
 
 interface DoctorOptions extends Consent {
@@ -32,6 +33,8 @@ interface DoctorOptions extends Consent {
   propose?: boolean;
   dryRun?: boolean;
 }
+
+const ACTION_OPTIONS = 'Taking an action:';
 
 function refuse(code: string, message: string, nextStep: string): never {
   throw new LoopfoldError({ code, message, nextStep });
@@ -83,12 +86,14 @@ const TEXT_OPTIONS: Partial<Record<LibraryAction['kind'], string>> = {
 
 async function fix(host: Host, engine: Engine, dir: string, options: DoctorOptions): Promise<void> {
   const { terminal } = host;
+  const { findings } = await engine.getLibrary();
+  const ofKind = findings.filter(({ kind }) => kind === options.fix).map(({ id }) => id);
   const finding =
-    (await engine.getLibrary()).findings.find(({ id }) => id === options.fix) ??
+    findings.find(({ id }) => id === options.fix) ??
     refuse(
       'unknown-finding',
       `There is no finding "${options.fix}".`,
-      `List them with \`loopfold doctor ${dir} --all\`.`,
+      ofKind.length > 0 ? `Choose from ${listNames(ofKind, 5)}.` : `List them with \`loopfold doctor ${dir} --all\`.`,
     );
   let action = filledIn(chosenAction(finding, options), options);
   if (options.propose) {
@@ -150,7 +155,7 @@ export function addLibraryCommands(program: Command, host: Host): void {
     .option('--all', 'list every finding, not five of each kind')
     .option('--inventory', 'also print each skill and tool with its figures')
     .option('--list-tools', 'first start the MCP servers, to list their tools')
-    .optionsGroup('Taking an action:')
+    .optionsGroup(ACTION_OPTIONS)
     .option('--fix <finding>', 'add a finding’s action to the plan')
     .option('--dry-run', 'show the diff without adding it')
     .option('--action <kind>', 'another of its actions than the first')
@@ -165,7 +170,13 @@ export function addLibraryCommands(program: Command, host: Host): void {
     .option('--skips <requests...>', 'requests that should not')
     .option('--drop-mentions', 'when pruning, also drop the lines that call the skill')
     .option('--propose', 'let a model write the text, after an estimate')
-    .action(async (dir: string, options: DoctorOptions) => {
+    .hook('preAction', endOnSignal)
+    .action(async (dir: string, options: DoctorOptions, doctor: Command) => {
+      const stray = doctor.options.find(
+        (option) => option.helpGroupHeading === ACTION_OPTIONS && option.attributeName() in options,
+      );
+      if (stray && options.fix === undefined)
+        refuse('usage', `${stray.long} does nothing without --fix.`, 'Name a finding with --fix, or leave it out.');
       const engine = await host.open(dir);
       if (options.listTools) {
         await host.obtainTrust((await engine.getLibrary(options.variant)).untrusted, options);
