@@ -238,3 +238,9 @@ describe('safe by default', () => {
     expect(JSON.stringify(server.requests)).not.toContain(KEY);
   });
 });
+
+it.skipIf(!hasSandbox(process.env))('keeps a file that a Read rule denies from the shell', async () => {
+  const files = { [SETTINGS]: JSON.stringify({ permissions: { deny: ['Read(./vault/**)'] } }), 'vault/a.txt': 'pin' };
+  const { results } = await (await play(files, [['Bash', { command: 'grep -r pin . | wc -l' }]])).run();
+  expect(results[0].content).toBe('0');
+});

@@ -3,8 +3,10 @@ import { mkdtempSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Variant } from '../../../core/changes/plan';
+import { readDenial } from '../../../core/loop/permissions';
 import { scriptedUser } from '../../../core/loop/user';
 import { isAction } from '../../../core/loop/world-tools';
+import { isDefinitionPath } from '../../../core/project/definition-paths';
 import { visibleFiles } from '../../evals/run-inputs';
 import type { Scoreboard } from '../../evals/scoreboard';
 import type { ModelClient } from '../../models/model-client';
@@ -30,7 +32,12 @@ export async function startClaudeCodeRunner(
   const { query } = (await import(/* @vite-ignore */ pathToFileURL(entry).href)) as typeof AgentSdk;
   const stage = await startStage(board, variant, pool, client);
   const staged = realpathSync(mkdtempSync(join(pool.scratch(), 'definitions-')));
-  const options = stageProject(project, visibleFiles(project.tree, board.taskFiles), redactorOf(user, variant), staged);
+  // Claude Code can search the staged folder, which for a plugin may be the whole project.
+  const isDenied = readDenial(project);
+  const files = [...visibleFiles(project.tree, board.taskFiles)].filter(
+    ([path]) => isDefinitionPath(path) || !isDenied(path),
+  );
+  const options = stageProject(project, new Map(files), redactorOf(user, variant), staged);
 
   return (task, seed, observe) =>
     stage({ task, user: scriptedUser(task), seed, observe }, async (setup, copy) => {
