@@ -8,7 +8,7 @@ import { pathToFileURL } from 'node:url';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { ROOT, tempFolder, writeFiles } from '../testing/folders';
-import { call, openEngine, resultsOf, SHOP_FILES, toolsOf } from '../testing/harness';
+import { call, openEngine, openingOf, resultsOf, SHOP_FILES, tasksFile, toolsOf } from '../testing/harness';
 import { eventsOf, oneTask, play, rawServer, settingsFile, stepping } from './testing/runs';
 
 const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
@@ -176,6 +176,21 @@ describe('over stdio', () => {
     ],
   ])('counts a server that %s as an error, never as a failed run', async (_, behaviour, words) => {
     expect(await errorOf(rawServer(behaviour))).toBe(`The MCP server "raw" failed in probe: ${words}`);
+  });
+
+  it('blames a crash only on the call that caused it', async () => {
+    const files = rawServer({
+      tools: [{ name: 'slow' }, { name: 'fatal' }],
+      call: "if (name === 'fatal') process.exit(7); await new Promise((end) => setTimeout(end, 500)); return say('ok');",
+    });
+    const task = { '.loopfold/tasks.yaml': tasksFile({ id: 'slow', turns: 'slow' }, { id: 'fatal', turns: 'fatal' }) };
+    const reply = (request) => (request.messages.length > 1 ? 'Done' : [call(`mcp__raw__${openingOf(request)}`)]);
+    const { evaluate } = await openEngine({ ...files, ...task }, { reply });
+    const { evaluation } = await evaluate({ repeats: 3 });
+    expect([evaluation.after.runs, evaluation.errors]).toEqual([
+      3,
+      [{ message: 'The MCP server "raw" failed in fatal: it exited with code 7.', count: 3 }],
+    ]);
   });
 
   it('refuses a list of tools that never ends', async () => {

@@ -57,6 +57,7 @@ export class McpConnection {
   /** Those that its `headersHelper` has printed. */
   private readonly secrets: Secret[] = [];
   private isClosed = false;
+  private readonly reads = new Set<{ hadCompany: boolean }>();
 
   constructor(launch: Launch) {
     this.launch = launch;
@@ -102,6 +103,21 @@ export class McpConnection {
         `The MCP server "${server.name}" failed in ${name}: ${this.explain(error, timeout, session ?? this.sessions.at(-1))}`,
         { cause: error },
       );
+    }
+  }
+
+  /** A call that is safe to repeat. Where another may have brought the server down, it is made again on one of its own. */
+  async read(name: string, input: Record<string, unknown>): Promise<ToolOutput> {
+    const read = { hadCompany: false };
+    this.reads.add(read);
+    if (this.reads.size > 1) for (const each of this.reads) each.hadCompany = true;
+    try {
+      return await this.call(name, input).finally(() => this.reads.delete(read));
+    } catch (error) {
+      const isFinal = this.isClosed || this.launch.signal.aborted || error instanceof LoopfoldError;
+      if (!read.hadCompany || isFinal || isTimeout((error as Error).cause)) throw error;
+      const alone = new McpConnection(this.launch);
+      return alone.call(name, input).finally(() => alone.close());
     }
   }
 

@@ -126,10 +126,9 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
   const readable = readablePaths(dir, settings.readable);
 
   // No rule can tell what a shell line will read, so a file that the model may not read is not there.
-  const withheld = once(
-    () =>
-      new Set([...files().keys()].filter((path) => isDenied(path) && !readable.some((open) => isWithin(path, open)))),
-  );
+  const isExempt = (path: string): boolean =>
+    readable.some((open) => isWithin(path, open)) || project.memory.some((file) => file.path === path);
+  const withheld = once(() => new Set([...files().keys()].filter((path) => isDenied(path) && !isExempt(path))));
   const offeredFiles = once(() => new Map([...files()].filter(([path]) => !withheld().has(path))));
 
   function writeMasked(paths: string[], root: string): void {
@@ -187,7 +186,7 @@ export async function startWorld(board: Scoreboard, variant: Variant, pool: Serv
       isDenied,
       callMcpTool(name, input) {
         const { server, ownName } = mcpTools.get(name) as ServedTool;
-        return ((own.get(server) ?? shared.get(server)) as McpConnection).call(ownName, input);
+        return own.get(server)?.call(ownName, input) ?? (shared.get(server) as McpConnection).read(ownName, input);
       },
       async runShell(command, timeoutMs) {
         if (!hasSandbox(user.env)) return null;

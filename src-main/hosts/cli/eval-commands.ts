@@ -4,7 +4,7 @@ import type { RunEstimate, RunOptions, RunOutcome } from '../../api/contract';
 import { dollars, percent, sourceLabel } from '../../api/format';
 import { sum } from '../../core/collections';
 import type { ResultsComparison, ResultsSummary } from '../../core/evals/compare-results';
-import { listWords, plural } from '../../core/text';
+import { listNames, listWords, plural } from '../../core/text';
 import { command, type Host } from './host';
 import { wholeNumber, withRunOptions } from './options';
 import { evaluationLines } from './printing';
@@ -149,8 +149,11 @@ export function addEvalCommands(program: Command, host: Host): void {
         ...evaluationLines(outcome.evaluation),
         ...spendLine(outcome),
       ]);
-      process.exitCode =
-        totals.errors > 0 && totals.runs === 0 ? EXIT.failure : outcome.stopped ? EXIT.unclear : EXIT.fine;
+      const unscored = outcome.evaluation.tasks.filter((task) => !task.after?.runs.length).map(({ id }) => id);
+      if (unscored.length > 0 && !outcome.stopped)
+        terminal.tell(`No run of ${listNames(unscored, 5)} was scored, so the figures leave that out.`);
+      const isPartial = outcome.stopped || unscored.length > 0;
+      process.exitCode = totals.errors > 0 && totals.runs === 0 ? EXIT.failure : isPartial ? EXIT.unclear : EXIT.fine;
     });
 
   runCommand(
