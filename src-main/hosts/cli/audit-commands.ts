@@ -8,6 +8,7 @@ import { command, type Consent, type Host } from './host';
 import { withRunOptions } from './options';
 import { figureLines, verdictLines } from './printing';
 import { obtainRunTrust } from './run-trust';
+import { cancelOnSignal } from './signals';
 import { EXIT, type Line } from './terminal';
 
 type Flags = Consent &
@@ -83,7 +84,7 @@ async function migrate(
     told = entries.length;
   }
   host.onActivity = ({ topic, state }) => topic === 'autopilot' && state && tellNew(state);
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => void engine.stopAutopilot());
+  cancelOnSignal(() => engine.stopAutopilot());
   const state = await engine.runAutopilot(options);
   tellNew(state);
   terminal.result({ ...state, verdict: state.final?.verdict ?? null }, () => endingLines(state));

@@ -132,8 +132,7 @@ export function addEvalCommands(program: Command, host: Host): void {
   const runCommand = (usage: string, summary: string, example: string): Command =>
     withRunOptions(command(program, usage, summary, example))
       .option('--variant <id>', 'the variant to run (default: the newest)')
-      .option('--fresh', 'reuse no stored run')
-      .hook('preAction', endOnSignal);
+      .option('--fresh', 'reuse no stored run');
 
   runCommand('eval <dir>', 'Run the tasks on the newest variant', 'eval . --repeats 5 --yes --trust')
     .option('--repeats <runs>', 'runs of each task (default: the task’s own, or 3)', wholeNumber(100_000))
@@ -190,7 +189,6 @@ export function addEvalCommands(program: Command, host: Host): void {
     'compare baseline/results.jsonl v1/results.jsonl',
   )
     .option('--metric <name>', 'the grade that decides a pass (default: the first)')
-    .hook('preAction', endOnSignal)
     .action(async (before: string, after: string, { metric }: { metric?: string }) => {
       const comparison = await host.start().compareResults(before, after, metric);
       terminal.result(comparison, () => comparisonLines(comparison));

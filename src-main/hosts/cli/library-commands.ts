@@ -9,7 +9,6 @@ import { readText } from '../../engine/workspace/read-text';
 import { command, type Consent, type Host } from './host';
 import { findingLines, inventoryLines, summaryLines } from './library-printing';
 import { changeLines, diffOf, editsAsJson } from './printing';
-import { endOnSignal } from './signals';
 import { EXIT } from './terminal';
 
 interface DoctorOptions extends Consent {
@@ -170,7 +169,6 @@ export function addLibraryCommands(program: Command, host: Host): void {
     .option('--skips <requests...>', 'requests that should not')
     .option('--drop-mentions', 'when pruning, also drop the lines that call the skill')
     .option('--propose', 'let a model write the text, after an estimate')
-    .hook('preAction', endOnSignal)
     .action(async (dir: string, options: DoctorOptions, doctor: Command) => {
       const stray = doctor.options.find(
         (option) => option.helpGroupHeading === ACTION_OPTIONS && option.attributeName() in options,

@@ -19,6 +19,7 @@ import { addPlaygroundCommands } from './playground-commands';
 import { addReadingCommands } from './reading-commands';
 import { addTrafficCommands } from './traffic-commands';
 import { addServeCommand } from './serve-command';
+import { endOnSignal } from './signals';
 import { EXIT } from './terminal';
 import { addWindowCommand } from './window-command';
 
@@ -32,6 +33,7 @@ const program = new Command('loopfold')
   .configureHelp({ showGlobalOptions: true })
   .addHelpText('after', '\nExit codes: 0 fine or holds, 1 worse, 2 bad input or failure, 3 unclear.')
   .configureOutput({ outputError: () => {} })
+  .hook('preAction', endOnSignal)
   .exitOverride();
 
 addWindowCommand(program, packageDir);

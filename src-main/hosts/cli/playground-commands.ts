@@ -7,7 +7,7 @@ import type { Engine } from '../../engine/engine';
 import { ChatPrinter } from './chat-printer';
 import { command, type Consent, type Host } from './host';
 import { dollarAmount, wholeNumber } from './options';
-import { cancelOnSignal, endOnSignal } from './signals';
+import { cancelOnSignal } from './signals';
 import { EXIT, type Terminal } from './terminal';
 
 interface Flags extends Consent {
@@ -106,7 +106,6 @@ export function addPlaygroundCommands(program: Command, host: Host): void {
     .option('--max-tokens <count>', 'a hard cap in tokens, which a model with no price needs', wholeNumber(1e9))
     .option('--approve', 'allow each call that needs approval; writes still reach no server')
     .option('--save-task [id]', 'save the conversation as a private task, for review')
-    .hook('preAction', endOnSignal)
     .action(async (dir: string, prompt: string, more: string[], flags: Flags) => {
       const engine = await host.open(dir);
       const options = {

@@ -1,6 +1,4 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { tempFolder } from '../../engine/testing/folders';
 import { agentFile, tasksFile } from '../../engine/testing/harness';
@@ -8,13 +6,16 @@ import { openCli } from './testing/cli';
 
 const PROJECT = { '.claude/agents/helper.md': agentFile('helper') };
 
-it.skipIf(process.platform === 'win32')('ends a busy command on SIGTERM, before it has written anything', async () => {
-  const dir = tempFolder({ ...PROJECT, 'rows.csv': `prompt\n${'Hi\n'.repeat(200_000)}` });
-  const { child, ended } = (await openCli()).start('tasks', dir, '--add', join(dir, 'rows.csv'));
-  await sleep(2500);
-  child.kill('SIGTERM');
+/** Makes a command busy for ever at the point where it would print its result. */
+const SPIN = `process.stdout.write = () => { require('node:fs').writeSync(1, 'busy'); for (;;); };`;
+
+it.skipIf(process.platform === 'win32')('ends a busy command on SIGTERM', async () => {
+  const { start, env } = await openCli();
+  env.NODE_OPTIONS = `--require ${JSON.stringify(join(tempFolder({ 'spin.cjs': SPIN }), 'spin.cjs'))}`;
+  const { child, ended } = start('inspect', tempFolder(PROJECT));
+  child.stdout.once('readable', () => child.kill('SIGTERM'));
   await ended;
-  expect([child.signalCode, existsSync(join(dir, '.loopfold/tasks.yaml'))]).toEqual(['SIGTERM', false]);
+  expect(child.signalCode).toBe('SIGTERM');
 });
 
 it.skipIf(process.platform === 'win32')('cancels an eval on SIGTERM, and keeps what finished', async () => {

@@ -6,7 +6,6 @@ import { oneLine, plural, shorten } from '../../core/text';
 import { dollars } from '../../api/format';
 import type { Engine } from '../../engine/engine';
 import { command, type Consent, type Host } from './host';
-import { endOnSignal } from './signals';
 import { table } from './terminal';
 
 interface TaskOptions extends Consent {
@@ -37,7 +36,6 @@ export function addTaskCommands(program: Command, host: Host): void {
     .option('--share <ids...>', 'move reviewed tasks that were made from traffic into the shared set')
     .option('--draft', 'print drafts for review, from the examples in the agents’ descriptions')
     .option('--with-model', 'have the model write the drafts, from the agents’ prompts')
-    .hook('preAction', endOnSignal)
     .action(async (dir: string, options: TaskOptions) => {
       const engine = await host.open(dir);
       if (options.draft || options.withModel) {
