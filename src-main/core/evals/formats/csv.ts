@@ -2,9 +2,10 @@ import { parse } from 'csv-parse/sync';
 import { messageOf } from '../../problem';
 import { listNames, slugOf } from '../../text';
 import { checksSchema, type Task } from '../task';
-import { badTask, normalKey, parseTask, type Place } from './reading';
+import { badTask, MOST_TASKS, normalKey, parseTask, type Place, withinLimit } from './reading';
 
 const SEPARATORS = [',', ';', '\t', '|'];
+const HEADER_WITHIN_LINES = 20;
 const TURN_COLUMN = /^(turns?|prompt|input|question|query|request|message)(_?\d+)?$/;
 const SYNONYMS: Record<string, string> = {
   name: 'id',
@@ -41,6 +42,9 @@ function rowsOf(text: string, delimiter: string, toLine?: number): Row[] {
     info: true,
     relax_column_count: true,
     relax_quotes: true,
+    skip_records_with_empty_values: true,
+    // Enough to pass the limit, whatever stands above the header.
+    to: MOST_TASKS + HEADER_WITHIN_LINES + 1,
     record_delimiter: ['\r\n', '\n', '\r'],
   };
   return parse(text, {
@@ -52,7 +56,9 @@ function rowsOf(text: string, delimiter: string, toLine?: number): Row[] {
 
 /** The separator under which one of the first rows is a header, and has most columns. */
 export function csvSeparator(text: string): string | undefined {
-  const widths = SEPARATORS.map((separator) => rowsOf(text, separator, 20).find(isHeader)?.record.length ?? 0);
+  const widths = SEPARATORS.map(
+    (separator) => rowsOf(text, separator, HEADER_WITHIN_LINES).find(isHeader)?.record.length ?? 0,
+  );
   return SEPARATORS.find((_, index) => widths[index] !== 0 && widths[index] === Math.max(...widths));
 }
 
@@ -105,8 +111,7 @@ export function readCsv(text: string, file: string, separator: string): Task[] {
       .replace(/^.*[\\/]|\.\w+$/g, '')
       .match(/[\p{L}\p{N}_]+/gu)
       ?.join('-') ?? 'row';
-  const filled = rows.slice(headerAt + 1).filter(({ record }) => record.some((cell) => cell.trim() !== ''));
-  return filled.map(({ record, info }, index) => {
+  return withinLimit(rows.slice(headerAt + 1), file).map(({ record, info }, index) => {
     const place = { file, line: info.lines };
     if (record.slice(keys.length).some((cell) => cell.trim() !== '')) {
       badTask(

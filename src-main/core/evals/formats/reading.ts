@@ -119,3 +119,10 @@ export function jsonLines(text: string, file: string): { value: unknown; place: 
       }
     });
 }
+
+export const MOST_TASKS = 50_000;
+
+export function withinLimit<Row>(rows: Row[], file: string): Row[] {
+  if (rows.length <= MOST_TASKS) return rows;
+  return badTask({ file }, 'That makes more than 50,000 tasks in one file.', 'Use a sample of them.');
+}

@@ -181,3 +181,11 @@ describe('text that YAML would alter', () => {
 it('names the rows of a table without ids after its file', () => {
   expect(readTasks('prompt\nHi\n', '/sheets/Refunds (2).csv').map(({ id }) => id)).toEqual(['Refunds-2-1']);
 });
+
+it.each([
+  ['rows.csv', `Title\nprompt\n${'Hi\n,\n'.repeat(50_001)}`],
+  ['golden.jsonl', '{"turns": "Hi"}\n'.repeat(50_001)],
+  ['tasks.json', JSON.stringify(Array(50_001).fill({ turns: 'Hi' }))],
+])('refuses more tasks than the limit in %s', (file, text) => {
+  expect(() => readTasks(text, file)).toThrow('more than 50,000 tasks');
+});

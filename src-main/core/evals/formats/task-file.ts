@@ -5,7 +5,7 @@ import { isRecord } from '../../project/frontmatter';
 import { withoutBom } from '../../text';
 import type { Task } from '../task';
 import { csvSeparator, readCsv } from './csv';
-import { badTask, jsonLines, parseTask, withNormalKeys, withoutLoneCr } from './reading';
+import { badTask, jsonLines, parseTask, withinLimit, withNormalKeys, withoutLoneCr } from './reading';
 import { readSkillEvals, readTriggers, type SkillHome } from './skill-evals';
 import { findCutText, keepWrittenText } from './yaml-scalars';
 
@@ -43,7 +43,7 @@ function fromDocument(
       'Give YAML with a `tasks` list, the kit’s JSON lines, an `evals.json`, or CSV with a `prompt` column.',
     );
   }
-  return rows.map((row: unknown, index) => parseTask(row, { file, line: lineOf(index) }));
+  return withinLimit(rows, file).map((row: unknown, index) => parseTask(row, { file, line: lineOf(index) }));
 }
 
 function readYaml(text: string, file: string, skill?: SkillHome): Task[] {
@@ -83,7 +83,7 @@ function readAnyFormat(text: string, file: string, skill?: SkillHome): Task[] {
   const whole = /^\s*[[{]/.test(text) ? tryJson(text) : undefined;
   if (whole !== undefined) return fromDocument(whole, file, skill, () => undefined);
   const isJsonLines = /^\s*\{.*"/.test(text) || /^\{.*\}\s*$/m.test(text);
-  if (isJsonLines) return jsonLines(text, file).map(({ value, place }) => parseTask(value, place));
+  if (isJsonLines) return withinLimit(jsonLines(text, file), file).map(({ value, place }) => parseTask(value, place));
   const separator =
     /^\s*(-\s|[[{])|^tasks\s*:/im.test(text) && !/\.[ct]sv$/i.test(file) ? undefined : csvSeparator(text);
   return separator ? readCsv(text, file, separator) : readYaml(text, file, skill);
