@@ -1,6 +1,7 @@
 import type Database from 'libsql';
-import { existsSync } from 'node:fs';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { LoopfoldError, messageOf } from '../../core/problem';
 import { SCHEMA, STORE_VERSION } from './schema';
@@ -56,6 +57,32 @@ function startLog(database: Connection): void {
     } catch (error) {
       if (!/locked/.test(messageOf(error)) || Date.now() > deadline) throw error;
     }
+  }
+}
+
+/**
+ * Even a reader makes SQLite's log beside the file. Where the folder allows none, the file is read as a snapshot, and
+ * this names its state. It is undefined where the file can be opened as usual.
+ */
+export function snapshotStamp(file: string): string | undefined {
+  try {
+    accessSync(dirname(file), constants.W_OK);
+    return undefined;
+  } catch {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats && !existsSync(`${file}-wal`) ? `${stats.size} ${stats.mtimeMs}` : undefined;
+  }
+}
+
+/** Takes no lock and notices no write, so it serves only until `snapshotStamp` changes. */
+export function openSnapshot(file: string): Connection {
+  const database = connect(`${pathToFileURL(file).href}?mode=ro&immutable=1`);
+  try {
+    usableVersion(database, file);
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
   }
 }
 

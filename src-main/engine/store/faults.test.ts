@@ -10,6 +10,7 @@ import { ROOT, tempFolder } from '../testing/folders';
 import { agentFile, tasksFile } from '../testing/harness';
 import { largeTraffic, openProject, sessionFiles } from '../traffic/testing/transcripts';
 import { StoreFile } from './store-file';
+import { runUnprivileged } from './testing/unprivileged';
 
 const NOBODY = '65534';
 const isWindows = process.platform === 'win32';
@@ -103,6 +104,33 @@ test.skipIf(isWindows).each(['a project', 'a store'])(
     expect(soundConversations(dir)).toBe(kind === 'a store' ? 1 : 0);
   },
 );
+
+test.skipIf(isWindows)('a store in a read-only folder is read, and is written once the folder allows it', () => {
+  const [sound, dir] = [new StoreFile(tempFolder()), tempFolder({ '.loopfold/.gitignore': '' })];
+  sound.execute("INSERT INTO listings VALUES ('a', '[]')");
+  sound.select('PRAGMA wal_checkpoint(TRUNCATE)');
+  copyFileSync(sound.file, storeOf(dir));
+  sound.close();
+  const seen = runUnprivileged(
+    [dir],
+    `import 'libsql';
+    import { chmodSync } from 'node:fs';
+    import { StoreFile } from './src-main/engine/store/store-file.ts';
+    const store = new StoreFile(dirs[0]);
+    const seen = [];
+    for (const mode of [0o555, 0o755]) {
+      chmodSync(dirs[0] + '/.loopfold', mode);
+      try {
+        store.execute("INSERT INTO listings VALUES ('b', '[]')");
+      } catch (error) {
+        seen.push(error.problem.nextStep);
+      }
+      seen.push(store.count('listings'));
+    }
+    console.log(JSON.stringify(seen));`,
+  );
+  expect(seen).toEqual([expect.stringContaining('writable'), 1, 2]);
+});
 
 const PROJECT = {
   '.claude/agents/orders.md': agentFile('orders'),

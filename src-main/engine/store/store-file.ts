@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sum } from '../../core/collections';
 import { ensureStateFolder, STATE_FOLDER } from '../workspace/state-folder';
-import { type Connection, openDatabase, storeError } from './database';
+import { type Connection, openDatabase, openSnapshot, snapshotStamp, storeError } from './database';
 
 export type Parameter = string | number;
 
@@ -12,6 +12,8 @@ export class StoreFile {
   readonly dir: string;
   readonly file: string;
   private connection?: Connection;
+  /** Set while the connection is to a snapshot in a read-only folder. */
+  private stamp?: string;
   private isSetAside = false;
   private closer = new AbortController();
   private readonly statements = new Map<string, Database.Statement<Parameter[]>>();
@@ -82,16 +84,28 @@ export class StoreFile {
   close(): void {
     this.closer.abort();
     this.closer = new AbortController();
+    this.disconnect();
+  }
+
+  private disconnect(): void {
     this.statements.clear();
     this.connection?.close();
     this.connection = undefined;
   }
 
+  private connect(): Connection {
+    if (this.stamp !== undefined && this.stamp !== snapshotStamp(this.file)) this.disconnect();
+    if (this.connection) return this.connection;
+    if (!this.exists) ensureStateFolder(this.dir);
+    this.stamp = snapshotStamp(this.file);
+    this.connection = this.stamp === undefined ? openDatabase(this.file) : openSnapshot(this.file);
+    return this.connection;
+  }
+
   private use<Result>(sql: string, work: (statement: Database.Statement<Parameter[]>) => Result): Result {
     try {
-      if (!this.exists) ensureStateFolder(this.dir);
-      this.connection ??= openDatabase(this.file);
-      const statement = this.statements.get(sql) ?? this.connection.prepare<Parameter[]>(sql);
+      const connection = this.connect();
+      const statement = this.statements.get(sql) ?? connection.prepare<Parameter[]>(sql);
       this.statements.set(sql, statement);
       return work(statement);
     } catch (error) {
