@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { applyToFolder } from '../apply/apply';
 import { prepareApply } from '../apply/prepare-apply';
 import { agentFile, INLINE_SERVER, SECRET, snapshot, variantOf } from '../apply/testing/projects';
+import { runUnprivileged } from '../store/testing/unprivileged';
 import { copyOf, tempFolder, writeFiles } from '../testing/folders';
 import { writeExportFile } from './export-files';
 import { builtSample, exported } from './testing/exports';
@@ -57,6 +58,23 @@ describe('a target', () => {
     writeFiles(out, { 'mine.txt': 'mine' });
     await exported(dir, variantOf(dir, 'audit'), 'project', { out });
     expect([readdirSync(out), readdirSync(join(out, '.claude'))]).toEqual([['.claude', 'mine.txt'], ['skills']]);
+  });
+
+  test.skipIf(process.platform === 'win32')('is written from a read-only project, and then not overwritten', () => {
+    const [dir, out] = [project(), tempFolder()];
+    const code = runUnprivileged(
+      [dir, out],
+      `import { chmodSync } from 'node:fs';
+      import { writeExportFile } from './src-main/engine/export/export-files.ts';
+      chmodSync(dirs[0], 0o555);
+      try {
+        for (const text of ['first', 'second']) writeExportFile(dirs[0], dirs[1] + '/report.md', text);
+      } catch (error) {
+        console.log(JSON.stringify(error.problem?.code ?? error.code));
+      }
+      chmodSync(dirs[0], 0o755);`,
+    );
+    expect([readFileSync(join(out, 'report.md'), 'utf8'), code]).toEqual(['first', 'would-overwrite']);
   });
 
   test.each(['edited', 'foreign'])('that holds an %s file in the way stays as it is', async (kind) => {
