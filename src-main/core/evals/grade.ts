@@ -1,5 +1,5 @@
 import type { Variant } from '../changes/plan';
-import { nodeName } from '../graph/types';
+import { type NodeId, nodeName } from '../graph/types';
 import { schemaFault } from '../json-schema';
 import { parseJsonAnswer } from '../project/tool-contract';
 import { shortToolName } from '../project/tool-names';
@@ -7,7 +7,7 @@ import { oneLine, shorten } from '../text';
 import { actionsOf, type CallSummary, routeOf, type RunSummary, usedNode } from '../trace/summary';
 import { matchesCall, namesTool } from './call-matching';
 import { outcomeChecks } from './outcome-checks';
-import { isMergedAway, routeTarget } from './routes';
+import { isMergedAway, routeTargets } from './routes';
 import type { Checks, ExpectedCall } from './task';
 
 export interface CheckResult {
@@ -27,6 +27,8 @@ export interface Judgment {
 
 export interface Grading {
   variant: Variant;
+  /** Of the whole plan, which may go on past the variant. */
+  lastMerge: Variant;
   /** The first case-blind match, or null. Throws for a pattern that runs away. */
   firstMatch: (pattern: string, text: string) => string | null;
   judgmentOf(rubric: string): Judgment | undefined;
@@ -63,6 +65,10 @@ function describeCall(name: string, args: Record<string, unknown> = {}): string 
 
 function describeCalls(calls: CallSummary[]): string {
   return quote(calls.map(({ name, input }) => describeCall(name, input)).join(', '));
+}
+
+function describeNodes(nodes: NodeId[]): string {
+  return nodes.map((node) => node.replace(':', ' ')).join(' or ');
 }
 
 function* answerChecks(checks: Checks, { replies }: RunSummary, { firstMatch }: Grading): Generator<CheckResult> {
@@ -166,26 +172,26 @@ function* callChecks(checks: Checks, summary: RunSummary): Generator<CheckResult
   }
 }
 
-function* routeChecks(checks: Checks, summary: RunSummary, { variant }: Grading): Generator<CheckResult> {
+function* routeChecks(checks: Checks, summary: RunSummary, { variant, lastMerge }: Grading): Generator<CheckResult> {
   const got = routeOf(summary).map(nodeName).join(', ') || 'the main loop alone';
   for (const kind of ['agent', 'skill'] as const) {
     for (const name of checks[`${kind}s`] ?? []) {
-      const target = routeTarget(variant, kind, name);
+      const targets = routeTargets(variant, lastMerge, kind, name);
       yield {
         key: `${kind}s`,
         check: `uses ${name}`,
-        ok: usedNode(summary, target),
-        expected: target.replace(':', ' '),
+        ok: targets.some((target) => usedNode(summary, target)),
+        expected: describeNodes(targets),
         got,
       };
     }
     for (const name of (checks[`forbidden_${kind}s`] ?? []).filter((written) => !isMergedAway(variant, written))) {
-      const target = routeTarget(variant, kind, name);
+      const targets = routeTargets(variant, lastMerge, kind, name);
       yield {
         key: `forbidden_${kind}s`,
         check: `does not use ${name}`,
-        ok: !usedNode(summary, target),
-        expected: `no ${target.replace(':', ' ')}`,
+        ok: !targets.some((target) => usedNode(summary, target)),
+        expected: `no ${describeNodes(targets)}`,
         got,
       };
     }

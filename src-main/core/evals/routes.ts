@@ -1,6 +1,6 @@
-import { type Role, successorOf } from '../changes/lineage';
+import { predecessorsOf, type Role, successorOf } from '../changes/lineage';
 import { chainOf, type Variant } from '../changes/plan';
-import { nodeId, type NodeId } from '../graph/types';
+import { nodeId, type NodeId, nodeName } from '../graph/types';
 import { heirOf } from '../library/catalogue';
 import { foldedFrom } from '../project/skills';
 
@@ -35,6 +35,23 @@ export function routeTarget(variant: Variant, kind: Role['kind'], written: strin
   const node = plannedTarget(variant, kind, written);
   const heir = heirOf(variant.project, node);
   return heir ? nodeId('skill', heir.callName) : node;
+}
+
+export function lastMergeOf(variant: Variant): Variant {
+  const chain = chainOf(variant);
+  return chain.findLast(({ step }) => step?.change.kind === 'merge') ?? chain[0]!;
+}
+
+/** Any of these does the named work. Before a merge, the name that it will give stands for each of its members. */
+export function routeTargets(variant: Variant, lastMerge: Variant, kind: Role['kind'], written: string): NodeId[] {
+  const target = routeTarget(variant, kind, written);
+  const name = nodeName(target);
+  const { agents, skills } = variant.project;
+  const merge = chainOf(lastMerge).find(
+    ({ step, result }) => step?.change.kind === 'merge' && result?.successions.some(({ to }) => to.name === name),
+  );
+  if (!merge || [...agents, ...skills].some(({ callName }) => callName === name)) return [target];
+  return predecessorsOf(merge, variant, { kind: 'agent', name }).map(roleNode);
 }
 
 /** After a merge, using the merged agent or skill no longer shows which member's work was done. */

@@ -3,6 +3,7 @@ import { chainOf, type Variant } from '../../core/changes/plan';
 import { groupBy, unique } from '../../core/collections';
 import type { ScoredRun, SideRuns } from '../../core/evals/figures';
 import { grade } from '../../core/evals/grade';
+import { lastMergeOf } from '../../core/evals/routes';
 import type { Task } from '../../core/evals/task';
 import { mainModelOf, type Prices } from '../../core/loop/pricing';
 import { memoize } from '../../core/memoize';
@@ -21,8 +22,10 @@ import type { Workspace } from '../workspace/workspace';
 import { firstMatch } from './patterns';
 import { definitionsDigest, serverDigest, taskDigests } from './run-inputs';
 
-/** Grades last as long as the variant, the task and the stored summary that they came from. */
-const gradesOf = memoize((_variant: Variant) => memoize((_task: Task) => new WeakMap<RunSummary, ScoredRun>()));
+/** Grades last as long as the plan's merges, the variant, the task and the stored summary that they came from. */
+const gradesOf = memoize((_lastMerge: Variant) =>
+  memoize((_variant: Variant) => memoize((_task: Task) => new WeakMap<RunSummary, ScoredRun>())),
+);
 
 export const changesDigest = memoize((variant: Variant): string =>
   digest(chainOf(variant).flatMap(({ step }) => step?.change ?? [])),
@@ -37,6 +40,7 @@ export class Scoreboard {
   readonly settings: ProjectSettings;
   readonly prices: Prices;
   readonly runner: RunnerName;
+  private readonly lastMerge: Variant;
   private readonly chosenModel: string | null;
   private readonly taskKeys: Map<string, string>;
   private readonly trusted: Record<string, TrustMarks>;
@@ -61,6 +65,7 @@ export class Scoreboard {
     this.settings = readProjectSettings(workspace.dir);
     this.runner = runnerNamed(runner ?? workspace.user.runnerFor(workspace.dir));
     this.prices = workspace.user.prices();
+    this.lastMerge = lastMergeOf(workspace.newest);
     this.chosenModel = model ?? workspace.user.view().model;
     this.taskKeys = taskDigests(this.tasks);
     this.trusted = workspace.record.read().trusted;
@@ -112,11 +117,12 @@ export class Scoreboard {
 
   /** Null while a rubric awaits the judge. */
   score(variant: Variant, task: Task, { id, at }: Pick<StoredRun, 'id' | 'at'>, summary: RunSummary): ScoredRun | null {
-    const known = gradesOf(variant)(task);
+    const known = gradesOf(this.lastMerge)(variant)(task);
     const cached = known.get(summary);
     if (cached) return cached;
     const checks = grade(task.checks, summary, {
       variant,
+      lastMerge: this.lastMerge,
       firstMatch,
       judgmentOf: (rubric) => this.workspace.store.judgment(id, digest(rubric)),
     });

@@ -1,5 +1,6 @@
 import type { Api, RunOptions, RunOutcome } from '../../api/contract';
 import { grade } from '../../core/evals/grade';
+import { lastMergeOf } from '../../core/evals/routes';
 import { LoopfoldError } from '../../core/problem';
 import { summarise } from '../../core/trace/summary';
 import { digest } from '../digest';
@@ -120,6 +121,7 @@ export function runMethods({ current, refreshed, events }: MethodContext): RunMe
       const summary = summarise(stored.events);
       const checks =
         grade(task?.checks ?? {}, summary, {
+          lastMerge: lastMergeOf(workspace.newest),
           variant,
           firstMatch,
           judgmentOf: (rubric) => workspace.store.judgment(id, digest(rubric)),
