@@ -6,6 +6,7 @@ import { listNames } from '../../core/text';
 import { isSameContent, stateAt } from './file-state';
 import {
   backupPath,
+  ensureUndoFolder,
   checkInside,
   lastBackup,
   type Move,
@@ -14,7 +15,7 @@ import {
   rollBack,
   transact,
 } from './journal';
-import { isLockedByAnother, withLock } from './lock';
+import { isLockedByAnother, withLock } from '../workspace/lock';
 import { missingFolders, movesFor } from './moves';
 
 function isFileMove({ before, after }: Move): boolean {
@@ -38,11 +39,16 @@ function settlePending(dir: string): string | null {
   return `An ${journal.undoes === undefined ? 'apply' : 'undo'} was interrupted. The files are as they were before it${exception}.`;
 }
 
+function withJournal<Result>(dir: string, work: () => Result): Result {
+  ensureUndoFolder(dir);
+  return withLock(dir, work);
+}
+
 /** Rolls back an apply or undo whose process died, and says so. Otherwise it writes nothing. */
 export function recoverInterrupted(folder: string): string | null {
   if (!existsSync(pendingPath(folder)) || isLockedByAnother(folder)) return null;
   const dir = realpathSync.native(folder);
-  return withLock(dir, () => settlePending(dir));
+  return withJournal(dir, () => settlePending(dir));
 }
 
 /** Makes all of the edits or none, and returns their paths. `companions` change in the same step, but are not undone. */
@@ -52,7 +58,7 @@ export function applyToFolder(
   { companions, memo }: { companions: readonly FileEdit[]; memo: unknown },
 ): string[] {
   const dir = realpathSync.native(folder);
-  return withLock(dir, () => {
+  return withJournal(dir, () => {
     settlePending(dir);
     transact(dir, { version: 1, memo, moves: [...movesFor(dir, edits), ...companionMoves(dir, companions)] });
     return edits.map(({ path }) => path);
@@ -92,7 +98,7 @@ export function undoLastApply(folder: string, companions: readonly FileEdit[]): 
     nextStep: 'To take a change out of the plan, remove it there.',
   });
   if (lastBackup(dir) === 0) throw nothingToUndo;
-  return withLock(dir, () => {
+  return withJournal(dir, () => {
     settlePending(dir);
     const undoes = lastBackup(dir);
     if (undoes === 0) throw nothingToUndo;

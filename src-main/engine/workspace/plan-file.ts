@@ -6,7 +6,7 @@ import { mask, type Secret } from '../../core/project/secrets';
 import type { FileEdit } from '../../core/project/tree';
 import type { ProjectRecord } from '../settings/project-record';
 import { parseStored, renderStored, textIfPresent } from '../stored-json';
-import { ensureStateFolder, STATE_FOLDER } from './state-folder';
+import { STATE_FOLDER } from './state-folder';
 
 const PLAN_PATH = `${STATE_FOLDER}/plan.json`;
 
@@ -79,7 +79,6 @@ export class PlanFile {
 
   write(steps: readonly Step[], secrets: readonly Secret[]): string {
     const { after } = this.editFor(steps, secrets);
-    ensureStateFolder(this.dir);
     writeFileSync(join(this.dir, PLAN_PATH), after);
     return after;
   }

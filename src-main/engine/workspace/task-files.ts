@@ -8,8 +8,9 @@ import type { Task } from '../../core/evals/task';
 import { folderOf } from '../../core/project/tree';
 import type { Project } from '../../core/project/types';
 import { textIfPresent } from '../stored-json';
+import { withLock } from './lock';
 import { readText } from './read-text';
-import { ensureStateFolder, STATE_FOLDER } from './state-folder';
+import { STATE_FOLDER } from './state-folder';
 
 export const TASKS_PATH = `${STATE_FOLDER}/tasks.yaml`;
 /** Tasks made from traffic wait here, out of git, until the user has reviewed and shared them. */
@@ -54,12 +55,13 @@ export class TaskFiles {
 
   /** For one of Loopfold's own task files. The new text is read back first, so that a fault never reaches the disk. */
   rewrite(path: string, edit: (text: string | null) => string): void {
-    const old = this.textOf(path);
-    if (old !== null) readTasks(old, path);
-    const text = edit(old);
-    readTasks(text, path);
-    ensureStateFolder(this.dir);
-    writeFileSync(join(this.dir, path), text);
+    withLock(this.dir, () => {
+      const old = this.textOf(path);
+      if (old !== null) readTasks(old, path);
+      const text = edit(old);
+      readTasks(text, path);
+      writeFileSync(join(this.dir, path), text);
+    });
   }
 
   rewritePrivate(edit: (text: string | null) => string): void {

@@ -7,6 +7,7 @@ import { recoverInterrupted } from '../apply/apply';
 import { ProjectRecord } from '../settings/project-record';
 import type { UserSettings } from '../settings/user-settings';
 import { RunStore } from '../store/run-store';
+import { withLock } from './lock';
 import { PlanFile } from './plan-file';
 import { isSample } from './sample';
 import { resolveFolder, scanFolder } from './scan';
@@ -75,13 +76,14 @@ export class Workspace {
 
   /** `known` are variants that the caller has already worked out. */
   savePlan(steps: Step[], known: Variant[] = []): void {
-    if (this.planFile.text() !== this.planText) {
+    const variants = replay(this.baseline, steps, [...known, ...this.variants]);
+    const secrets = [...this.secrets, ...secretsOf(variants.at(-1) ?? this.baseline)];
+    this.planText = withLock(this.dir, () => {
+      if (this.planFile.text() === this.planText) return this.planFile.write(steps, secrets);
       this.replayPlan();
       const message = 'Another Loopfold process changed the plan at the same moment.';
       throw new LoopfoldError({ code: 'plan-changed', message, nextStep: 'Make the change again.' });
-    }
-    const variants = replay(this.baseline, steps, [...known, ...this.variants]);
-    this.planText = this.planFile.write(steps, [...this.secrets, ...secretsOf(variants.at(-1) ?? this.baseline)]);
+    });
     this.steps = steps;
     this.variants = variants;
   }

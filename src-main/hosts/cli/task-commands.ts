@@ -46,7 +46,8 @@ export function addTaskCommands(program: Command, host: Host): void {
       if (options.add) await engine.saveTasks(await engine.readTaskFile(options.add));
       for (const id of options.share ?? []) await engine.shareTask(id);
       const { tasks, gaps, problem } = await engine.getTasks();
-      if (problem) throw new LoopfoldError(problem);
+      if (problem && !problem.code.startsWith('store-')) throw new LoopfoldError(problem);
+      if (problem) terminal.tell(`Coverage is left out. ${problem.message} ${problem.nextStep}`);
       terminal.result({ tasks: tasks.map(({ task, ...place }) => ({ ...task, ...place })), gaps }, () => [
         plural(tasks.length, 'task'),
         ...table(tasks.map(({ task }) => [task.id, shorten(oneLine(task.turns.join(' / ')), 80)])),
