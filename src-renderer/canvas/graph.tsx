@@ -127,7 +127,8 @@ export function Graph({ scene, nodes, links, pane, isEditable, showsMinimap }: G
         onPaneClick={clearSelection}
         onMoveEnd={(_event, viewport) => remember(viewport)}
       >
-        {detail === 'full' && <Background gap={16} />}
+        {/* The dots are painted anew in each frame of a pan, which a large project cannot afford. */}
+        {detail === 'full' && !isLarge(scene.variant) && <Background gap={16} />}
         {showsMinimap && (
           <MiniMap
             pannable
