@@ -22,8 +22,8 @@ export default defineConfig({
     // This is yaml's ES module build. Its CommonJS one is slower to load, and reads process.env for every token.
     resolve: { alias: [{ find: /^yaml$/, replacement: resolve('node_modules/yaml/browser/index.js') }] },
     build: {
-      // The command line shares this build, and runs on the oldest supported Node.
-      target: 'node20.19',
+      // The window shares this build with the command line, and Electron 41 carries Node 24.
+      target: 'node24',
       license,
       // Bundled libraries start faster than a tree of small modules. Only those with programs of their own are
       // dependencies, and stay outside.

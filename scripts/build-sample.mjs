@@ -16,7 +16,7 @@ for (const name of ['shop', 'devices']) {
     ssr: { noExternal: true },
     build: {
       ssr: `${name}.ts`,
-      target: 'node20.19',
+      target: 'node26',
       minify: true,
       license: { fileName: `${name}.LICENSES.md` },
       outDir,

@@ -16,17 +16,13 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
-    strategy:
-      fail-fast: false
-      matrix:
-        node: ['20.19', '24']
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: ${{ matrix.node }}
+          node-version: '26'
           cache: npm
       - name: Allow the user namespaces that Chromium and bubblewrap sandbox with
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
@@ -34,6 +30,6 @@ jobs:
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
-          name: test-results-${{ matrix.node }}
+          name: test-results
           path: test-results
           if-no-files-found: ignore

@@ -23,7 +23,7 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
-          node-version: '24'
+          node-version: '26'
       - name: The tag names the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
       - name: Allow the user namespaces that Chromium and bubblewrap sandbox with
@@ -52,7 +52,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: '24'
+          node-version: '26'
       - if: runner.os == 'Linux'
         name: Allow the user namespaces that Chromium and bubblewrap sandbox with
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0

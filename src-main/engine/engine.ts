@@ -31,7 +31,11 @@ export interface EngineOptions {
   keychain?: Keychain;
 }
 
-export type Engine = Api & { close(this: void): Promise<void> };
+export type Engine = Api & {
+  /** A host with a keychain awaits this before its first call. */
+  unlockKey(this: void): Promise<void>;
+  close(this: void): Promise<void>;
+};
 
 export function createEngine({ events, resourcesDir, env, watch, keychain }: EngineOptions): Engine {
   const user = new UserSettings(env, keychain);
@@ -106,7 +110,7 @@ export function createEngine({ events, resourcesDir, env, watch, keychain }: Eng
     ...fixtureMethods(context),
     getSettings: async () => user.view(),
     async updateSettings(update) {
-      user.update(update);
+      await user.update(update);
       events.changed();
       return user.view();
     },
@@ -122,6 +126,7 @@ export function createEngine({ events, resourcesDir, env, watch, keychain }: Eng
       return compareResults(readResults(earlier, before, metric), readResults(later, after, metric));
     },
     closeProject,
+    unlockKey: () => user.unlockKey(),
     close: closeProject,
   };
 }

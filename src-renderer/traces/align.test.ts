@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { TraceEvent } from '../../src-main/core/trace/events';
 import { align, withoutCollapsed, type Row } from './align';

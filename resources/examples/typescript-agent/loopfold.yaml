@@ -1,5 +1,5 @@
 version: 1
-command: [npx, --no, tsx, agent.ts]
+command: [node, agent.ts]
 main:
   prompt: prompts/main.md
   model: haiku

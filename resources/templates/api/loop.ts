@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Anthropic from '@anthropic-ai/sdk';
-import type { ServerEntry, Servers } from './servers';
+import type { ServerEntry, Servers } from './servers.ts';
 
 interface Agent {
   model: string;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Config, runAgent } from './loop';
-import { Servers } from './servers';
+import { type Config, runAgent } from './loop.ts';
+import { Servers } from './servers.ts';
 
 const request = process.argv.slice(2).join(' ').trim();
 const config = JSON.parse(readFileSync(join(import.meta.dirname, 'agent.json'), 'utf8')) as Config;

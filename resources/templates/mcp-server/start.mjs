@@ -1,7 +1,6 @@
-// Runs the TypeScript as it is, so that an edit to the policy needs no build.
-const loader = await import('tsx/esm/api').catch(() => {
+// Node runs the TypeScript as it is, so an edit to the policy needs no build.
+await import('@modelcontextprotocol/server').catch(() => {
   console.error('This server is not installed yet. Run `npm install` in its folder.');
   process.exit(1);
 });
-loader.register({ tsconfig: false });
 await import('./src/server.ts');

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import { agentNode } from '../graph/edges';
 import { relationsOf } from '../graph/relations';
 import type { Relation } from '../graph/types';
@@ -69,7 +69,7 @@ const overlapsOf = memoize((project: Project) => {
     { of: agents[first]!, agent: agents[second]!.callName, overlap },
     { of: agents[second]!, agent: agents[first]!.callName, overlap },
   ]);
-  return groupBy(pairs, ({ of }) => of);
+  return Map.groupBy(pairs, ({ of }) => of);
 });
 
 interface Sharing {
@@ -101,7 +101,7 @@ function observedSharing(usages: Map<Agent, AgentAudit['usage']>): Sharing[] {
   const uses = [...usages].flatMap(([agent, usage]) =>
     (usage?.tools ?? []).filter((tool) => parseMcpName(tool)).map((tool) => ({ agent, tool })),
   );
-  const users = groupBy(uses, ({ tool }) => tool);
+  const users = Map.groupBy(uses, ({ tool }) => tool);
   return uses.flatMap(({ agent, tool }) =>
     users
       .get(tool)!
@@ -113,10 +113,13 @@ function observedSharing(usages: Map<Agent, AgentAudit['usage']>): Sharing[] {
 export function auditAgents(project: Project, evidence: Evidence): AgentAudit[] {
   const agents = [...callableAgents(project).values()];
   const { sequences } = mainUsage(evidence);
-  const [leadingTo, following] = [groupBy(sequences, ({ second }) => second), groupBy(sequences, ({ first }) => first)];
-  const tasks = groupBy(evidence.taskRoutes.flat(), (name) => name);
+  const [leadingTo, following] = [
+    Map.groupBy(sequences, ({ second }) => second),
+    Map.groupBy(sequences, ({ first }) => first),
+  ];
+  const tasks = Map.groupBy(evidence.taskRoutes.flat(), (name) => name);
   const usages = new Map(agents.map((agent) => [agent, usageFor(agent.callName, evidence)]));
-  const sharing = groupBy([...declaredSharing(project), ...observedSharing(usages)], ({ of }) => of);
+  const sharing = Map.groupBy([...declaredSharing(project), ...observedSharing(usages)], ({ of }) => of);
 
   return agents.map((agent) => ({
     id: agent.id,
@@ -126,7 +129,7 @@ export function auditAgents(project: Project, evidence: Evidence): AgentAudit[] 
     usage: usages.get(agent) ?? null,
     runsBefore: leadingTo.get(agent.callName)?.slice(0, MOST_NEIGHBOURS) ?? [],
     runsAfter: following.get(agent.callName)?.slice(0, MOST_NEIGHBOURS) ?? [],
-    sharedData: [...groupBy(sharing.get(agent) ?? [], (shared) => shared.with.callName)]
+    sharedData: [...Map.groupBy(sharing.get(agent) ?? [], (shared) => shared.with.callName)]
       .map(([name, shared]) => ({ agent: name, subjects: unique(shared.flatMap(({ subjects }) => subjects)) }))
       .sort((first, second) => second.subjects.length - first.subjects.length)
       .slice(0, MOST_NEIGHBOURS),

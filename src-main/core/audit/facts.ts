@@ -1,4 +1,4 @@
-import { groupBy, sumKnown, unique } from '../collections';
+import { sumKnown, unique } from '../collections';
 import { estimateTokens } from '../text';
 import type { AgentEvent, ToolEvent, TraceEvent } from '../trace/events';
 
@@ -43,9 +43,9 @@ function repeatedLookups(events: readonly TraceEvent[]): Set<ToolEvent> {
 }
 
 export function factsOf(events: readonly TraceEvent[]): TraceFacts {
-  const children = groupBy(events, ({ parent }) => parent);
+  const children = Map.groupBy(events, ({ parent }) => parent);
   const calls = events.filter((event) => event.kind === 'agent');
-  const siblings = groupBy(calls, ({ parent }) => parent);
+  const siblings = Map.groupBy(calls, ({ parent }) => parent);
   const repeated = calls.length > 0 ? repeatedLookups(events) : new Set();
 
   const describe = (call: AgentEvent): CallFacts => {
@@ -70,7 +70,7 @@ export function factsOf(events: readonly TraceEvent[]): TraceFacts {
       tools: unique(tools.map(({ name }) => name)),
     };
   };
-  const byTool = groupBy(
+  const byTool = Map.groupBy(
     events.filter((event) => event.kind === 'tool'),
     ({ name }) => name,
   );

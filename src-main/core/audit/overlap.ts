@@ -1,5 +1,3 @@
-import { groupBy } from '../collections';
-
 export interface SimilarPair {
   /** Places in the list of texts, the lower first. */
   first: number;
@@ -77,7 +75,7 @@ export function similarPairs(texts: readonly string[], least: number, phraseWord
         else earlier.push(...others.slice(-NEIGHBOURS_PER_PHRASE));
         others?.push(second);
       }
-      return [...groupBy(earlier, (first) => first)]
+      return [...Map.groupBy(earlier, (first) => first)]
         .sort(([, left], [, right]) => right.length - left.length)
         .slice(0, CANDIDATES_PER_TEXT)
         .map(([first]) => ({ first, second, overlap: overlapOf(phrases[first]!, own) }));

@@ -1,4 +1,4 @@
-import { groupBy, sum, unique } from '../collections';
+import { sum, unique } from '../collections';
 import { mean, quantile } from '../evals/verdict/statistics';
 import type { CallFacts, TraceFacts } from './facts';
 
@@ -60,7 +60,7 @@ function usageOfAgent(calls: CallFacts[], conversations: number, total: number):
 }
 
 function countKeys(keys: string[]): [names: string[], count: number][] {
-  return [...groupBy(keys, (key) => key)]
+  return [...Map.groupBy(keys, (key) => key)]
     .map(([key, { length }]): [string[], number] => [JSON.parse(key) as string[], length])
     .sort(([, first], [, second]) => second - first);
 }
@@ -74,7 +74,7 @@ export function usageOf(traces: readonly TraceFacts[], nameNow: (agent: string) 
     }),
   );
   const members = routes.map((route) => unique(route.map(({ agent }) => agent)).sort());
-  const seenIn = groupBy(members.flat(), (agent) => agent);
+  const seenIn = Map.groupBy(members.flat(), (agent) => agent);
   const conversationsOf = (agent: string): number => seenIn.get(agent)?.length ?? 0;
   const steps = routes.flatMap((route) =>
     unique(
@@ -88,7 +88,7 @@ export function usageOf(traces: readonly TraceFacts[], nameNow: (agent: string) 
   return {
     conversations: traces.length,
     agents: new Map(
-      [...groupBy(routes.flat(), ({ agent }) => agent)].map(([agent, calls]) => [
+      [...Map.groupBy(routes.flat(), ({ agent }) => agent)].map(([agent, calls]) => [
         agent,
         usageOfAgent(calls, conversationsOf(agent), traces.length),
       ]),

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import { listWords, plural } from '../text';
 import { movedShares } from './break-kinds';
 import type { ResultRow } from './formats/results-file';
@@ -34,7 +34,7 @@ export interface ResultsComparison {
 const LARGEST_K = 100;
 
 function scoredByTask(rows: readonly ResultRow[]): Map<string, ResultRow[]> {
-  return groupBy(
+  return Map.groupBy(
     rows.filter(({ passed }) => passed !== null),
     ({ taskId }) => taskId,
   );

@@ -1,6 +1,6 @@
 import leven from 'leven';
 import type { Variant } from '../changes/plan';
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import { nodeName } from '../graph/types';
 import { HAND_BACK_TOOL, LOOKUP_TOOL, NOTES_TOOL } from '../loop/built-in-tools';
 import { BUILT_IN_AGENTS, CLAUDE_CODE_TOOLS, shortToolName } from '../project/tool-names';
@@ -60,7 +60,7 @@ export function unknownNames(
       : variants.some((variant) => roles.includes(nodeName(routeTarget(variant, kind, name))));
 
   return KEYS.flatMap(([key, kind]) => {
-    const users = groupBy(
+    const users = Map.groupBy(
       tasks.flatMap((task) => (task.checks[key] ?? []).map((name) => ({ task, name }))),
       ({ name }) => name,
     );

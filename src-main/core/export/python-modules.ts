@@ -1,7 +1,6 @@
 import { unique } from '../collections';
 import { folderOf, joinPath, selfAndFolders } from '../project/tree';
 import type { McpServer, Project } from '../project/types';
-import { escapeRegExp } from '../text';
 import { shareableFiles } from './shareable';
 
 /** Code that a command names by module and not by path. */
@@ -22,7 +21,7 @@ function moduleNames(words: string[], pyprojects: string): string[] {
       new RegExp(`^-m(${DOTTED})$`).exec(word) ??
       [];
     const [, application] = new RegExp(`^(${DOTTED}):[A-Za-z_]\\w*$`).exec(word) ?? [];
-    const [, script] = new RegExp(`^"?${escapeRegExp(word)}"?\\s*=\\s*["'](${DOTTED}):`, 'm').exec(pyprojects) ?? [];
+    const [, script] = new RegExp(`^"?${RegExp.escape(word)}"?\\s*=\\s*["'](${DOTTED}):`, 'm').exec(pyprojects) ?? [];
     return flagged ?? application ?? script ?? [];
   });
 }

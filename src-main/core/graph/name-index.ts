@@ -1,5 +1,3 @@
-import { escapeRegExp } from '../text';
-
 /** Words joined by hyphens, dots or colons, which is how most agents are named. */
 const COMPOUND = '\\w+(?:(?:[-.]|::?)\\w+)+';
 const IS_COMPOUND = new RegExp(`^${COMPOUND}$`);
@@ -30,7 +28,9 @@ export class NameIndex {
       .filter((name) => name !== '' && !IS_COMPOUND.test(name))
       .sort((first, second) => second.length - first.length);
     const spelt =
-      others.length > 0 ? `(?<!\\w|\\w[-:.])(?:${others.map(escapeRegExp).join('|')})(?!\\w|(?:[-.]|::?)\\w)|` : '';
+      others.length > 0
+        ? `(?<!\\w|\\w[-:.])(?:${others.map((part) => RegExp.escape(part)).join('|')})(?!\\w|(?:[-.]|::?)\\w)|`
+        : '';
     this.pattern = new RegExp(`${spelt}\\b${COMPOUND}`, 'g');
   }
 

@@ -1,5 +1,5 @@
 import { fencedLines } from '../changes/editing/markdown';
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import { memoize } from '../memoize';
 import { frontmatterOf } from '../project/markdown-file';
 import { MAIN_NAME } from '../project/origin';
@@ -142,7 +142,7 @@ export function namesOf(agent: Agent): string[] {
 }
 
 const agentsByName = memoize((project: Project): Map<string, { agent: Agent }[]> =>
-  groupBy(
+  Map.groupBy(
     project.agents.flatMap((agent) => namesOf(agent).map((name) => ({ name, agent }))),
     ({ name }) => name,
   ),

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import { memoize } from '../memoize';
 import { subagentsOf } from '../project/access';
 import { bodyLine, promptOf } from '../project/origin';
@@ -48,7 +48,7 @@ function* sharedData(project: Project): Generator<Tie> {
         };
   const uses = subagentsOf(project).flatMap((agent) => usesOf(agent, ownTools));
   // Plugins are installed apart, so the same path in two of them is not the same file.
-  for (const sharers of groupBy(uses, ({ agent, subject }) => `${agent.plugin?.name} ${subject}`).values()) {
+  for (const sharers of Map.groupBy(uses, ({ agent, subject }) => `${agent.plugin?.name} ${subject}`).values()) {
     if (sharers.length > MOST_SHARERS) continue;
     for (const [index, first] of sharers.entries()) {
       for (const second of sharers.slice(index + 1))

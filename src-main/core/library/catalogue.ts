@@ -1,4 +1,3 @@
-import { groupBy } from '../collections';
 import { type NodeId, nodeName } from '../graph/types';
 import { memoize } from '../memoize';
 import { LoopfoldError } from '../problem';
@@ -12,8 +11,8 @@ import { listNames, listWords, plural } from '../text';
 export const MERGED_FROM = 'merged-from';
 export const LONGEST_DESCRIPTION = 1024;
 
-const byCallName = memoize((project: Project) => groupBy(project.skills, ({ callName }) => callName));
-const byName = memoize((project: Project) => groupBy(project.skills, ({ name }) => name));
+const byCallName = memoize((project: Project) => Map.groupBy(project.skills, ({ callName }) => callName));
+const byName = memoize((project: Project) => Map.groupBy(project.skills, ({ name }) => name));
 const byPath = memoize((project: Project) => new Map(project.skills.map((skill) => [skill.path, skill])));
 
 export function idOf(project: Project, skill: Skill): string {
@@ -64,7 +63,7 @@ export function skillOwners({ tree }: Project, skill: Skill): string[] {
 
 /** The agents that start with each skill already loaded. */
 export const preloadersOf = memoize((project: Project): Map<Skill, { agent: Agent }[]> =>
-  groupBy(
+  Map.groupBy(
     project.agents.flatMap((agent) =>
       agent.skills.flatMap((name) => skillsNamed(project, name, agent).map((skill) => ({ agent, skill }))),
     ),

@@ -1,5 +1,5 @@
 import type { TraceFacts } from '../audit/facts';
-import { groupBy, sum, unique } from '../collections';
+import { sum, unique } from '../collections';
 import { nodeName } from '../graph/types';
 import { listingEntryOf } from '../loop/built-in-tools';
 import type { McpTool } from '../loop/host';
@@ -38,7 +38,7 @@ export function skillsLoadedBy({ hops }: Pick<RunSummary, 'hops'>): string[] {
 /** From a name to the places of the lists that hold it. */
 function placesByName(lists: readonly string[][]): (names: string[]) => number[] {
   const entries = lists.flatMap((names, place) => unique(names).map((name) => ({ name, place })));
-  const index = groupBy(entries, ({ name }) => name);
+  const index = Map.groupBy(entries, ({ name }) => name);
   return (names) => unique(names.flatMap((name) => index.get(name)?.map(({ place }) => place) ?? []));
 }
 
@@ -56,7 +56,7 @@ export function skillRows(project: Project, { tasks, traffic, seenBy }: Observat
     ]),
   );
   const tasksNaming = placesByName(tasks.map(({ expects, forbids }) => [...expects, ...forbids]));
-  const ownTasks = groupBy(tasks, ({ owner }) => owner);
+  const ownTasks = Map.groupBy(tasks, ({ owner }) => owner);
 
   return project.skills.map((skill) => {
     const { callName, kind, path } = skill;
@@ -99,7 +99,7 @@ export function skillRows(project: Project, { tasks, traffic, seenBy }: Observat
 
 function totalsByTool(uses: [string, ToolUse][]): Map<string, ToolUse> {
   return new Map(
-    [...groupBy(uses, ([name]) => name)].map(([name, own]) => [
+    [...Map.groupBy(uses, ([name]) => name)].map(([name, own]) => [
       name,
       { calls: sum(own.map(([, { calls }]) => calls)), errors: sum(own.map(([, { errors }]) => errors)) },
     ]),

@@ -6,7 +6,6 @@ import { SETTINGS_PATHS } from '../project/settings';
 import { READ_TOOLS, ruleCovers } from '../project/tool-names';
 import { isWithin, joinPath } from '../project/tree';
 import type { Project } from '../project/types';
-import { escapeRegExp } from '../text';
 
 /** A call whose paths are relative to the project. */
 type Subject = { name: string; input: Record<string, unknown> };
@@ -28,9 +27,13 @@ function commandsIn(line: string): string[] {
 /** `*` stands for anything. At the end, after a space or a colon, it also stands for nothing. */
 function matchesWildcard(pattern: string, text: string): boolean {
   const stem = pattern.replace(/[ :]\*$/, '');
-  return new RegExp(`^${stem.split('*').map(escapeRegExp).join('.*')}${stem === pattern ? '' : '(?: .*)?'}$`, 's').test(
-    text,
-  );
+  return new RegExp(
+    `^${stem
+      .split('*')
+      .map((part) => RegExp.escape(part))
+      .join('.*')}${stem === pattern ? '' : '(?: .*)?'}$`,
+    's',
+  ).test(text);
 }
 
 /** A search asks about every file. */

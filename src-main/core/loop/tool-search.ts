@@ -1,5 +1,4 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import { groupBy } from '../collections';
 import { isRecord } from '../project/frontmatter';
 import { parseMcpName, shortToolName } from '../project/tool-names';
 import { listWords } from '../text';
@@ -25,7 +24,7 @@ export interface Deferral {
 }
 
 function searchTool(deferred: Anthropic.Tool[]): Anthropic.Tool {
-  const servers = groupBy(deferred, ({ name }) => parseMcpName(name)?.server ?? 'other');
+  const servers = Map.groupBy(deferred, ({ name }) => parseMcpName(name)?.server ?? 'other');
   const each = Math.ceil(MOST_NAMED / servers.size);
   const listing = [...servers].map(
     ([server, tools]) =>

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import { oneLine } from '../text';
 import { agentFrom, firstSentenceOf } from './agents';
 import { type Manifest, MANIFEST_PATH, type ManifestAgent, type ManifestCaller, yamlLine } from './manifest';
@@ -159,7 +159,7 @@ export function readManifestAgents(
   for (const [key, entries = []] of files) {
     for (const [index, entry] of entries.entries()) if (isPointer(entry)) reader.define(entry, [...key, index]);
   }
-  const calls = groupBy(
+  const calls = Map.groupBy(
     declared.flatMap(([name, entry]) => callersOf(entry).map(({ from }) => ({ from, name }))),
     ({ from }) => from,
   );

@@ -1,6 +1,6 @@
 import { unique } from '../collections';
 import { LoopfoldError } from '../problem';
-import { escapeRegExp, estimateTokens, freeName, shorten, slugOf } from '../text';
+import { estimateTokens, freeName, shorten, slugOf } from '../text';
 import { codePaths } from './code/programs';
 import { sourceAt } from './code/source-file';
 import { isRecord } from './frontmatter';
@@ -90,7 +90,12 @@ function callerAt(tree: FileTree, caller: ManifestCaller): ManifestCaller {
 
 /** Lines of code that hold an agent's name as a string. */
 function findCallers(tree: FileTree, name: string): ManifestCaller[] {
-  const quoted = new RegExp(`["'\`]${escapeRegExp(name).replaceAll('-', '[-_]')}([-_]agent)?["'\`]`);
+  const quoted = new RegExp(
+    `["'\`]${name
+      .split('-')
+      .map((part) => RegExp.escape(part))
+      .join('[-_]')}([-_]agent)?["'\`]`,
+  );
   const places = openCode(tree).flatMap((file) => {
     const text = textAt(tree, file) ?? '';
     return quoted.test(text)

@@ -1,5 +1,4 @@
 import ignore, { type Ignore } from 'ignore';
-import { groupBy } from '../collections';
 import { memoize } from '../memoize';
 import { withoutBom } from '../text';
 import { type FileTree, folderOf, joinPath, selfAndFolders, type TreeFile } from './tree';
@@ -25,7 +24,7 @@ const parseRules = memoize((file: TreeFile): Map<string, OwnerRule[]> => {
       const [pattern, ...owners] = text.replace(/(^|\s)#.*/s, '').match(/(?:\\.|\S)+/g) ?? [];
       return pattern ? [{ line, pattern, owners }] : [];
     });
-  return groupBy(rules, ({ pattern }) => (ONE_PLACE.test(pattern) ? joinPath(pattern) : ''));
+  return Map.groupBy(rules, ({ pattern }) => (ONE_PLACE.test(pattern) ? joinPath(pattern) : ''));
 });
 
 const matcherOf = memoize(({ pattern }: OwnerRule): Ignore => ignore({ ignorecase: false }).add(pattern));

@@ -1,4 +1,3 @@
-import { groupBy } from '../collections';
 import { memoize } from '../memoize';
 import { listNames } from '../text';
 import { findSkill } from './access';
@@ -16,7 +15,7 @@ import type { FileTree, TreeFile } from './tree';
 import type { Agent, Diagnostic, Plugin, Project, Skill } from './types';
 
 function tellNamesakesApart(agents: Agent[], diagnostics: Diagnostic[]): void {
-  for (const [name, namesakes] of groupBy(agents, (agent) => agent.callName)) {
+  for (const [name, namesakes] of Map.groupBy(agents, (agent) => agent.callName)) {
     if (namesakes.length === 1) continue;
     for (const agent of namesakes) {
       const sharesFile = namesakes.some((other) => other !== agent && other.path === agent.path);

@@ -1,4 +1,3 @@
-import { escapeRegExp } from '../text';
 import { isRecord } from './frontmatter';
 import type { McpServer, ServerEntry } from './types';
 
@@ -83,9 +82,12 @@ export function mask(text: string, secrets: readonly Secret[]): string {
   const forms = [...variables.keys()].sort((first, second) => second.length - first.length);
   // A password such as "postgres" is also a scheme and a user name, which have to stay.
   const standalone = forms.map((form) =>
-    isWordLike(form) ? `(?<![A-Za-z0-9/])${escapeRegExp(form)}(?![A-Za-z0-9:])` : escapeRegExp(form),
+    isWordLike(form) ? `(?<![A-Za-z0-9/])${RegExp.escape(form)}(?![A-Za-z0-9:])` : RegExp.escape(form),
   );
-  const pattern = new RegExp(`\\$\\{(\\w+):-(?:${forms.map(escapeRegExp).join('|')})\\}|${standalone.join('|')}`, 'g');
+  const pattern = new RegExp(
+    `\\$\\{(\\w+):-(?:${forms.map((part) => RegExp.escape(part)).join('|')})\\}|${standalone.join('|')}`,
+    'g',
+  );
   return text.replace(pattern, (form, withFallback?: string) => `\${${withFallback ?? variables.get(form)}}`);
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { escapeRegExp, listNames } from '../text';
+import { listNames } from '../text';
 import type { Agent } from './types';
 
 const HEADING = '## Called as a tool';
@@ -37,7 +37,7 @@ export function requiredInputs({ body }: Agent): string[] | null {
 
 export function missingInputs(inputs: readonly string[], prompt: string): string[] {
   const isGiven = (name: string): boolean =>
-    new RegExp(`${escapeRegExp(name)}["'\`*]*[ \\t]*[:=：]\\s*\\S`, 'i').test(prompt);
+    new RegExp(`${RegExp.escape(name)}["'\`*]*[ \\t]*[:=：]\\s*\\S`, 'i').test(prompt);
   return inputs.filter((name) => name !== REQUEST_INPUT && !isGiven(name));
 }
 

@@ -1,5 +1,3 @@
-import { escapeRegExp } from '../text';
-
 export const READ_TOOLS = ['Read', 'Glob', 'Grep'];
 export const WRITE_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'Bash', 'PowerShell'];
 
@@ -47,7 +45,12 @@ export function ruleCovers(rule: string, name: string): boolean {
   if (pattern === tool) return true;
   if (pattern.includes('*')) {
     const wanted = parseMcpName(tool)?.tool === null ? `${tool.replace(/__\*$/, '')}__*` : tool;
-    return new RegExp(`^${pattern.split('*').map(escapeRegExp).join('.*')}$`).test(wanted);
+    return new RegExp(
+      `^${pattern
+        .split('*')
+        .map((part) => RegExp.escape(part))
+        .join('.*')}$`,
+    ).test(wanted);
   }
   return parseMcpName(pattern)?.tool === null && tool.startsWith(`${pattern}__`);
 }

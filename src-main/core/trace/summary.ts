@@ -1,4 +1,4 @@
-import { groupBy, sum, sumKnown, unique } from '../collections';
+import { sum, sumKnown, unique } from '../collections';
 import { MAIN_NODE, nodeId, type NodeId } from '../graph/types';
 import { promptTokens } from '../loop/pricing';
 import { parseMcpName } from '../project/tool-names';
@@ -38,7 +38,7 @@ export function nodeOf(event: TraceEvent): NodeId | null {
 /** Rate-limit waits that held a context up. Of parallel calls, only the effect on the slowest counts. */
 function waitedWithin(children: Map<number | null, TraceEvent[]>, parent: number | null): number {
   const own = children.get(parent) ?? [];
-  const batches = groupBy(
+  const batches = Map.groupBy(
     own.filter((event) => 'requestedBy' in event),
     (event) => event.requestedBy,
   );
@@ -90,7 +90,7 @@ function userTurnsOf(events: readonly TraceEvent[]): string[] {
 }
 
 export function summarise(events: readonly TraceEvent[]): RunSummary {
-  const children = groupBy(events, (event) => event.parent);
+  const children = Map.groupBy(events, (event) => event.parent);
   const ownerOf = ({ parent }: TraceEvent): NodeId => {
     const call = parent === null ? undefined : events[parent];
     return call ? (nodeOf(call) ?? ownerOf(call)) : MAIN_NODE;
@@ -121,7 +121,7 @@ export function summarise(events: readonly TraceEvent[]): RunSummary {
       const target = nodeOf(event);
       return target ? [[ownerOf(event), target]] : [];
     }),
-    byNode: Object.fromEntries([...groupBy(modelCalls, ownerOf)].map(([node, calls]) => [node, modelUse(calls)])),
+    byNode: Object.fromEntries([...Map.groupBy(modelCalls, ownerOf)].map(([node, calls]) => [node, modelUse(calls)])),
   };
 }
 

@@ -1,5 +1,3 @@
-import { groupBy } from '../collections';
-
 /** Past this many steps the search for a smaller cover ends, and the best so far stands. */
 const MOST_SEARCH_STEPS = 20_000;
 const MOST_CHAINS = 200;
@@ -14,7 +12,7 @@ export interface Chain {
 
 /** Busiest first. Each route lists the subagents of one conversation once. */
 export function chainsOf(routes: readonly string[][]): Chain[] {
-  return [...groupBy(routes, (agents) => JSON.stringify(agents.toSorted())).values()]
+  return [...Map.groupBy(routes, (agents) => JSON.stringify(agents.toSorted())).values()]
     .map((alike) => ({ agents: alike[0] ?? [], conversations: alike.length, share: alike.length / routes.length }))
     .sort((first, second) => second.conversations - first.conversations);
 }
@@ -38,7 +36,7 @@ export function smallestCover<Candidate extends Pick<Chain, 'agents'>>(
   candidates: readonly Candidate[],
 ): Candidate[] {
   const bits = chains.map((_, index) => 1n << BigInt(index));
-  const byReach = groupBy(candidates, ({ agents }) =>
+  const byReach = Map.groupBy(candidates, ({ agents }) =>
     chains.reduce((reach, chain, index) => (coversChain(agents, chain) ? reach | (bits[index] ?? 0n) : reach), 0n),
   );
   const sizeOf = (reach: bigint): number => reach.toString(2).replaceAll('0', '').length;

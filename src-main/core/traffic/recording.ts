@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../collections';
+import { unique } from '../collections';
 import type { Usage } from '../trace/events';
 
 export type Format = 'claude-code' | 'stream-json' | 'kit' | 'otlp';
@@ -203,7 +203,7 @@ export function joinRecordings(recordings: readonly Recording[]): Recording[] {
       else roots[rootOf(index)] = rootOf(holder);
     }
   }
-  return [...groupBy(recordings.keys(), rootOf).values()].map((group) =>
+  return [...Map.groupBy(recordings.keys(), rootOf).values()].map((group) =>
     mergeRecordings(group.flatMap((index) => recordings[index] ?? [])),
   );
 }

@@ -1,4 +1,3 @@
-import { groupBy } from '../collections';
 import { costOf } from '../loop/pricing';
 import { shortToolName, CLAUDE_CODE_TOOLS, WRITE_TOOLS } from '../project/tool-names';
 import type { Trace, TraceEvent } from '../trace/events';
@@ -48,14 +47,14 @@ function standInFor({ key, call, agent, skill, prompt }: Context, start: number)
 function nest(steps: Step[], contexts: Context[]): Map<CallStep | null, Step[]> {
   const calls = steps.filter(isCall);
   const byKey = new Map(calls.map((call) => [call.key, call]));
-  const runners = groupBy(
+  const runners = Map.groupBy(
     calls.filter(({ kind, runs }) => runs && kind !== 'tool'),
     ({ runs }) => runs,
   );
   const known = new Map(contexts.map((context) => [context.key, context]));
-  const loops = groupBy(steps, ({ context }) => context);
+  const loops = Map.groupBy(steps, ({ context }) => context);
   const claimed = new Set(contexts.map(({ call }) => call));
-  const unclaimed = groupBy(
+  const unclaimed = Map.groupBy(
     calls.filter(({ kind, key, runs }) => kind === 'agent' && !runs && !claimed.has(key) && !loops.has(key)),
     ({ input }) => input.prompt,
   );
@@ -81,7 +80,7 @@ function nest(steps: Step[], contexts: Context[]): Map<CallStep | null, Step[]> 
     // A subagent that is resumed carries on in the same file.
     for (const step of own) owners.set(step, callers.findLast((call) => call.start <= step.start) ?? first);
   }
-  return groupBy([...main, ...owners.keys()], (step) => owners.get(step) ?? null);
+  return Map.groupBy([...main, ...owners.keys()], (step) => owners.get(step) ?? null);
 }
 
 /** A nested loop's own last words stand in for an answer that never came, or that came wrapped in notes. */
@@ -130,7 +129,7 @@ export function traceOf(recording: Recording): Trace {
 
   const ordered = [...placed.values()].sort((first, second) => first.start - second.start);
   const ids = new Map(ordered.map(({ step }, id) => [step.key, id]));
-  const asked = groupBy(steps.filter(isCall), ({ by }) => by);
+  const asked = Map.groupBy(steps.filter(isCall), ({ by }) => by);
   const origin = ordered[0]?.start ?? 0;
   // Fields are named one by one, since spreading them is slow enough to show in a large import.
   const events = ordered.map((entry, id): TraceEvent => {

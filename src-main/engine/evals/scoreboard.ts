@@ -1,6 +1,6 @@
 import type { FigureSource, RunnerName, RunOptions, TaskEntry } from '../../api/contract';
 import { chainOf, type Variant } from '../../core/changes/plan';
-import { groupBy, unique } from '../../core/collections';
+import { unique } from '../../core/collections';
 import type { ScoredRun, SideRuns } from '../../core/evals/figures';
 import { grade } from '../../core/evals/grade';
 import { lastMergeOf } from '../../core/evals/routes';
@@ -112,7 +112,7 @@ export class Scoreboard {
 
   /** By task key. Retired runs are included, since their repeat numbers are taken. */
   storedRuns(setup: string): Map<string, StoredRun[]> {
-    return groupBy(this.workspace.store.runs(setup), ({ task }) => task);
+    return Map.groupBy(this.workspace.store.runs(setup), ({ task }) => task);
   }
 
   /** Null while a rubric awaits the judge. */
@@ -136,7 +136,7 @@ export class Scoreboard {
   side(variant: Variant, setup: string, counts: (run: StoredRun, task: Task) => boolean = () => true): SideRuns {
     const { store } = this.workspace;
     const stored = this.storedRuns(setup);
-    const errors = groupBy(store.errors(setup), ({ task }) => task);
+    const errors = Map.groupBy(store.errors(setup), ({ task }) => task);
     const live = this.tasks.map((task) => ({
       task,
       runs: (stored.get(this.taskKey(task)) ?? []).filter((run) => !run.retired && counts(run, task)),

@@ -15,7 +15,7 @@ const toolNames = ({ tools }: Anthropic.MessageCreateParams) => (tools as Anthro
 async function runLoop(out: string, url: string) {
   symlinkSync(join(ROOT, 'node_modules'), join(out, 'node_modules'));
   const env = { PATH: process.env.PATH, HOME: tempFolder(), ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'test-key' };
-  const args = ['--import', 'tsx', 'main.ts', 'Can I return it?'];
+  const args = ['main.ts', 'Can I return it?'];
   return (await promisify(execFile)(process.execPath, args, { cwd: out, env })).stdout;
 }
 

@@ -82,7 +82,7 @@ test('an Agent SDK program still runs once an agent is folded, and loads the ski
   const { out } = await exported(dir, variantOf(dir, 'changelog'), 'project');
   symlinkSync(join(ROOT, 'node_modules'), join(out, 'node_modules'));
   const { model, env } = await serveCalls([call('Skill', { skill: 'changelog' })]);
-  const args = ['--import', 'tsx', 'agent.ts', 'Draft the notes.'];
+  const args = ['agent.ts', 'Draft the notes.'];
   expect((await promisify(execFile)(process.execPath, args, { cwd: out, env })).stdout).toContain('Done.');
   const last = JSON.stringify(model.requests.findLast(({ tools }) => tools?.length));
   expect(last).toContain('Never name a change that is not in the file.');

@@ -1,5 +1,5 @@
 import type { RunRow, TraceApi } from '../../api/trace-contract';
-import { groupBy, unique } from '../../core/collections';
+import { unique } from '../../core/collections';
 import type { RunSummary } from '../../core/trace/summary';
 import type { RunStore } from '../store/run-store';
 import { withWorker } from '../workers/store-worker';
@@ -12,7 +12,7 @@ const MOST_RUNS = 5000;
 function describeRuns(workspace: Workspace, runs: ReturnType<RunStore['allRuns']>): RunRow[] {
   const { board } = standingsFor(workspace, workspace.newest);
   const tasks = new Map(board.tasks.map((task) => [board.taskKey(task), task]));
-  const variants = groupBy(workspace.variants, (variant) => board.setupKey(variant));
+  const variants = Map.groupBy(workspace.variants, (variant) => board.setupKey(variant));
   const summaries = workspace.store.summariesOf(runs.map(({ id }) => id));
   return runs.map((run) => {
     const { id, at, origin } = run;

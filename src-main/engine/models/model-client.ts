@@ -158,13 +158,11 @@ export class ModelClient {
 
   /** A cache entry exists only once a first response has begun, so the first call with each prefix goes alone. */
   private async waitForWarmCache({ tools, system }: ModelRequest): Promise<() => void> {
-    let markWarm = (): void => {};
+    const { promise: begun, resolve: markWarm } = Promise.withResolvers<void>();
     const warmUp = this.warmUps.get(tools);
     if (warmUp) await warmUp;
-    else if (bytesOf(tools) + bytesOf(system) >= SMALLEST_CACHED_BYTES) {
-      const begun = new Promise<void>((resolve) => (markWarm = resolve));
+    else if (bytesOf(tools) + bytesOf(system) >= SMALLEST_CACHED_BYTES)
       this.warmUps.set(tools, Promise.race([begun, sleep(LONGEST_WARM_UP_MS, undefined, { ref: false })]));
-    }
     return markWarm;
   }
 

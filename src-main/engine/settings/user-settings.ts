@@ -9,8 +9,8 @@ import { LoopfoldError } from '../../core/problem';
 import { readStored, writePrivate } from '../stored-json';
 
 export interface Keychain {
-  encrypt(text: string): Buffer;
-  decrypt(data: Buffer): string;
+  encrypt(text: string): Promise<Buffer>;
+  decrypt(data: Buffer): Promise<string>;
 }
 
 const MOST_RECENT = 10;
@@ -42,6 +42,7 @@ export class UserSettings {
   readonly env: NodeJS.ProcessEnv;
   private readonly keychain: Keychain | undefined;
   private enteredKey: string | null = null;
+  private storedKey: string | null = null;
 
   constructor(env: NodeJS.ProcessEnv, keychain?: Keychain) {
     this.home = env.LOOPFOLD_HOME ? resolve(env.LOOPFOLD_HOME) : envPaths('loopfold', { suffix: '' }).config;
@@ -49,21 +50,24 @@ export class UserSettings {
     this.keychain = keychain;
   }
 
+  /** A keychain that is locked or was reset, like damaged settings, leaves no key. Reading the settings reports those. */
+  async unlockKey(): Promise<void> {
+    try {
+      const { encryptedKey } = this.read();
+      this.storedKey = (encryptedKey && (await this.keychain?.decrypt(Buffer.from(encryptedKey, 'base64')))) || null;
+    } catch {
+      this.storedKey = null;
+    }
+  }
+
   /** A key entered in this session comes first, so that a wrong one in the environment can be corrected. */
   apiKey(): string | null {
-    const { encryptedKey } = this.read();
-    const fromEnvironment = this.env.ANTHROPIC_API_KEY?.trim();
-    return (
-      this.enteredKey ||
-      fromEnvironment ||
-      (encryptedKey && this.keychain?.decrypt(Buffer.from(encryptedKey, 'base64'))) ||
-      null
-    );
+    return this.enteredKey || this.env.ANTHROPIC_API_KEY?.trim() || this.storedKey;
   }
 
   view(): SettingsView {
-    const { encryptedKey, baseUrl, runners: _, ...rest } = this.read();
-    const isStored = encryptedKey !== null && this.keychain !== undefined;
+    const { encryptedKey: _key, baseUrl, runners: _runners, ...rest } = this.read();
+    const isStored = this.storedKey !== null;
     const fromEnvironment = this.env.ANTHROPIC_BASE_URL?.trim();
     const usual = this.env.ANTHROPIC_API_KEY?.trim() ? 'environment' : isStored ? 'keychain' : 'none';
     return {
@@ -76,15 +80,14 @@ export class UserSettings {
     };
   }
 
-  update({ apiKey, ...changes }: SettingsUpdate): void {
+  async update({ apiKey, ...changes }: SettingsUpdate): Promise<void> {
     const key = apiKey?.trim() || null;
     const given = Object.entries(changes).flatMap(([name, value]) =>
       value === undefined ? [] : [[name, typeof value === 'string' ? value.trim() || null : value]],
     );
-    const encrypted =
-      apiKey === undefined ? {} : { encryptedKey: (key && this.keychain?.encrypt(key).toString('base64')) ?? null };
-    this.write({ ...(Object.fromEntries(given) as Partial<Stored>), ...encrypted });
-    if (apiKey !== undefined) this.enteredKey = key;
+    const encryptedKey = (key && (await this.keychain?.encrypt(key))?.toString('base64')) ?? null;
+    this.write({ ...(Object.fromEntries(given) as Partial<Stored>), ...(apiKey !== undefined && { encryptedKey }) });
+    if (apiKey !== undefined) [this.enteredKey, this.storedKey] = [key, encryptedKey && key];
   }
 
   /** The user's own prices, which replace list prices. */

@@ -1,4 +1,4 @@
-import spawn from 'cross-spawn';
+import { spawn, spawnSync } from 'cross-spawn';
 import type { ChildProcess, ChildProcessWithoutNullStreams, SpawnOptions } from 'node:child_process';
 import type { Socket } from 'node:net';
 import type { CommandOutput } from '../../core/loop/world-tools';
@@ -42,7 +42,7 @@ export function killGroup({ pid }: ChildProcess, signal: NodeJS.Signals = 'SIGKI
   if (pid === undefined || !groups.has(pid)) return;
   try {
     if (HAS_GROUPS) process.kill(-pid, signal);
-    else spawn.sync('taskkill', ['/pid', String(pid), '/t', '/f']);
+    else spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
   } catch {
     // The group has ended.
   }

@@ -2,7 +2,6 @@ import { closeSync, existsSync, openSync, readdirSync, readSync, realpathSync, s
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { groupBy } from '../../core/collections';
 import { LoopfoldError } from '../../core/problem';
 import type { StoreFile } from '../store/store-file';
 
@@ -109,7 +108,7 @@ async function companionsOf(
   const [folder, nested] = [dirname(path), join(path.replace(TRAFFIC_FILE, ''), 'subagents')];
   const beside =
     sessionsBeside.get(folder) ??
-    groupBy(
+    Map.groupBy(
       readdirSync(folder)
         .filter(subagentIdOf)
         .map((name) => join(folder, name)),
@@ -140,5 +139,5 @@ export async function findSources(given: string[]): Promise<{ sources: Source[];
     const found = stats.isFile() ? [real, ...(await companionsOf(real, sessionsBeside))] : await pathsUnder(real);
     for (const each of found) paths.add(each);
   }
-  return { sources: [...groupBy(await describe(paths), ({ path }) => sessionOf(path)).values()], named };
+  return { sources: [...Map.groupBy(await describe(paths), ({ path }) => sessionOf(path)).values()], named };
 }

@@ -1,6 +1,6 @@
 import type { Evaluation, SideSummary, TaskRow, TaskSide } from '../../api/contract';
 import { currentRule, isRuleWritten } from '../../core/changes/rules';
-import { groupBy, sum } from '../../core/collections';
+import { sum } from '../../core/collections';
 import { type BreakKind, breakKindOf, changesOf, contrastOf } from '../../core/evals/break-kinds';
 import { fallenTasks, nodeAfter, stepsBetween } from '../../core/evals/comparison';
 import {
@@ -141,7 +141,10 @@ export function describeEvaluation(board: Scoreboard, standing: Standing): Evalu
     toSettle,
     fix: earlier && fixFor(board, earlier, standing.after, rows),
     tasks: rows,
-    errors: [...groupBy(messages, (message) => message)].map(([message, { length }]) => ({ message, count: length })),
+    errors: [...Map.groupBy(messages, (message) => message)].map(([message, { length }]) => ({
+      message,
+      count: length,
+    })),
     checkedAt,
   };
 }

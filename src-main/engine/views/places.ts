@@ -1,6 +1,5 @@
 import type { Place } from '../../api/contract';
 import { chainOf, type Variant } from '../../core/changes/plan';
-import { groupBy } from '../../core/collections';
 import { agentNode, edgesOf, skillNode } from '../../core/graph/edges';
 import { MAIN_NODE, nodeId, type NodeId, type NodeKind } from '../../core/graph/types';
 import { memoize } from '../../core/memoize';
@@ -48,7 +47,7 @@ const occupantsOf = memoize((project: Project): Map<string, Occupant> => {
 });
 
 function depthsOf(project: Project): Map<NodeId, number> {
-  const links = groupBy(
+  const links = Map.groupBy(
     edgesOf(project).filter(({ kind }) => ['calls', 'offers', 'loads'].includes(kind)),
     ({ from }) => from,
   );

@@ -2,7 +2,7 @@ import type { EdgeView, VariantView } from '../../api/contract';
 import type { TraceFacts } from '../../core/audit/facts';
 import { successorOf } from '../../core/changes/lineage';
 import { chainOf, type Variant } from '../../core/changes/plan';
-import { groupBy, unique } from '../../core/collections';
+import { unique } from '../../core/collections';
 import { agentNode, skillNode } from '../../core/graph/edges';
 import { MAIN_NODE, nodeId, type NodeId } from '../../core/graph/types';
 import { memoize } from '../../core/memoize';
@@ -91,7 +91,7 @@ function layOver(variant: Variant, conversations: readonly TraceFacts[]): Traffi
     }
   }
   const total = conversations.length;
-  const names = groupBy(known.keys(), (name) => known.get(name));
+  const names = Map.groupBy(known.keys(), (name) => known.get(name));
   return {
     totals: total > 0 ? { conversations: total, unaided: unaided / total } : null,
     shareOf: (node) => (total > 0 ? (uses.get(node) ?? 0) / total : null),

@@ -1,6 +1,5 @@
 import type { LibraryFinding, LibraryView, Ratio, Severity, ToolUse } from '../../api/contract';
 import { percent, sourceLabel, UNKNOWN } from '../../api/format';
-import { groupBy } from '../../core/collections';
 import { countByKind } from '../../core/library/catalogue';
 import { listNames, plural } from '../../core/text';
 import { type Line, table } from './terminal';
@@ -63,7 +62,7 @@ function oneFinding({ id, severity, message, evidence, actions }: LibraryFinding
 }
 
 export function findingLines(findings: LibraryFinding[], showsAll: boolean): Line[] {
-  return [...groupBy(findings, ({ severity, kind }) => `${severity} ${kind}`).values()].flatMap((own) => {
+  return [...Map.groupBy(findings, ({ severity, kind }) => `${severity} ${kind}`).values()].flatMap((own) => {
     const shown = showsAll ? own : own.slice(0, MOST_OF_A_KIND);
     const rest = own.length - shown.length;
     return [
@@ -75,7 +74,7 @@ export function findingLines(findings: LibraryFinding[], showsAll: boolean): Lin
 
 export function summaryLines(dir: string, view: LibraryView): Line[] {
   const { skills, tools, listing, runs, conversations, figures, findings, unlistedServers } = view;
-  const counts = [...groupBy(findings, ({ severity }) => severity)].map(([severity, own]) =>
+  const counts = [...Map.groupBy(findings, ({ severity }) => severity)].map(([severity, own]) =>
     plural(own.length, severity),
   );
   const ofRuns = figures

@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 // Only modules that load after the cache is on are cached, so the command line itself is imported late.
-import module from 'node:module';
+import { enableCompileCache } from 'node:module';
 import { version } from '../../../package.json';
 
-// Node has this from 22.8.
-(module as { enableCompileCache?: () => void }).enableCompileCache?.();
+enableCompileCache();
 if (process.argv.length === 3 && process.argv[2] === '--version') console.log(version);
 else await import('./main');

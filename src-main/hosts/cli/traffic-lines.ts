@@ -1,6 +1,6 @@
 import type { ConversationRow, ImportOutcome, ReplayDraft, TokenTotals, TrafficView } from '../../api/contract';
 import { dollars, percent, UNKNOWN } from '../../api/format';
-import { groupBy, sum } from '../../core/collections';
+import { sum } from '../../core/collections';
 import { oneLine, plural, shorten } from '../../core/text';
 import { type Line, table } from './terminal';
 
@@ -54,7 +54,7 @@ export function totalsLines(traffic: TrafficView): Line[] {
 }
 
 export function importLines({ added, updated, leftOut, files, skippedRows, skippedFiles }: ImportOutcome): Line[] {
-  const causes = [...groupBy(skippedRows, ({ cause }) => cause)].map(
+  const causes = [...Map.groupBy(skippedRows, ({ cause }) => cause)].map(
     ([cause, places]) =>
       `Skipped ${plural(sum(places.map(({ count }) => count)), 'row')}: ${cause} (first at ${places[0]?.file}:${places[0]?.line}).`,
   );
@@ -85,7 +85,7 @@ export function draftLines({ task, masks, cutResults }: ReplayDraft): Line[] {
     [['bold', task.id], `  ${shorten(oneLine(task.turns.join(' / ')), 80)}`],
     `  ${plural(task.turns.length, 'turn')}, ${plural(task.fixtures.length, 'fixture')}, checks: ${checks.join(', ') || 'none'}`,
     ...(cutResults > 0 ? [`  ${plural(cutResults, 'result')} cut short or left out for size`] : []),
-    ...[...groupBy(masks, ({ kind }) => kind)].map(
+    ...[...Map.groupBy(masks, ({ kind }) => kind)].map(
       ([kind, alike]) => `  Masked ${kind}: ${shorten(alike.map(({ standIn }) => standIn).join(', '), 80)}`,
     ),
   ];

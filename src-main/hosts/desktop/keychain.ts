@@ -1,13 +1,19 @@
 import { safeStorage } from 'electron';
+import type { Keychain } from '../../engine/settings/user-settings';
 
-interface Keychain {
-  encrypt(text: string): Buffer;
-  decrypt(data: Buffer): string;
+/** Linux without a keyring falls back to a fixed password, which protects nothing. Chromium tags such data `v10`. */
+async function usesFixedPassword(): Promise<boolean> {
+  return (
+    process.platform === 'linux' && (await safeStorage.encryptStringAsync('probe')).toString('latin1', 0, 3) === 'v10'
+  );
 }
 
-/** Linux without a keyring falls back to a fixed password, which protects nothing. */
-export function findKeychain(): Keychain | undefined {
-  if (process.platform === 'linux' && safeStorage.getSelectedStorageBackend() === 'basic_text') return undefined;
-  if (!safeStorage.isEncryptionAvailable()) return undefined;
-  return { encrypt: (text) => safeStorage.encryptString(text), decrypt: (data) => safeStorage.decryptString(data) };
+export async function findKeychain(): Promise<Keychain | undefined> {
+  // The runtime from conda-forge is older than these methods.
+  if (!Reflect.has(safeStorage, 'encryptStringAsync')) return undefined;
+  if (!(await safeStorage.isAsyncEncryptionAvailable()) || (await usesFixedPassword())) return undefined;
+  return {
+    encrypt: (text) => safeStorage.encryptStringAsync(text),
+    decrypt: async (data) => (await safeStorage.decryptStringAsync(data)).result,
+  };
 }

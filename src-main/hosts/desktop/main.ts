@@ -21,13 +21,14 @@ async function start(): Promise<void> {
   const window = createWindow(buildDir, resourcesDir);
 
   if (app.isPackaged) await adoptUserPath(join(process.resourcesPath, 'bin'));
-  const { close, ...engine } = createEngine({
+  const { close, unlockKey, ...engine } = createEngine({
     events: eventsTo((event) => sendEvent(window, event)),
     resourcesDir,
     env: process.env,
     watch: true,
-    keychain: findKeychain(),
+    keychain: await findKeychain(),
   });
+  await unlockKey();
   answerCalls(window, { ...engine, ...createDesktopApi(window, parseLaunch(process.argv, app.isPackaged)) });
 
   // Quitting waits for the engine, so that no MCP server outlives the window.

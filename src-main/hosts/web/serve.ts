@@ -31,7 +31,7 @@ export async function serve({
     host?.broadcast(event);
   }
 
-  const { close, ...engine } = createEngine({ events: eventsTo(send), resourcesDir, env, watch: true });
+  const { close, unlockKey: _, ...engine } = createEngine({ events: eventsTo(send), resourcesDir, env, watch: true });
   const answer = answerFrom({ ...engine, ...({ listFolder } satisfies ServedApi) });
   try {
     if (dir !== undefined) await engine.loadProject(dir);

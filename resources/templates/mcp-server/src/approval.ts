@@ -1,6 +1,6 @@
 import { inputRequired, type InputRequiredResult, inputResponse } from '@modelcontextprotocol/server';
-import { setting } from './request';
-import { type Call, type Operation, Refusal } from './types';
+import { setting } from './request.ts';
+import { type Call, type Operation, Refusal } from './types.ts';
 
 export interface Approver {
   /** The operator's setting: `ask`, `allow` or `deny`. */

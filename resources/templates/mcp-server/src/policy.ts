@@ -1,5 +1,5 @@
 // The hard limits. They run on every call, whatever the prompt says. Edit them, then restart the server.
-import type { Call } from './types';
+import type { Call } from './types.ts';
 
 export const limits = { timeoutMs: 20_000, resultBytes: 40_000 };
 

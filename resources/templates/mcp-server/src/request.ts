@@ -1,4 +1,4 @@
-import { type Inputs, type Operation, Refusal } from './types';
+import { type Inputs, type Operation, Refusal } from './types.ts';
 
 const SLOT = /\{\{(env\.)?(\w+)\}\}/g;
 

@@ -1,5 +1,5 @@
 import { fromJsonSchema, type JsonSchemaType, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
-import { type Inputs, type InputSchema, type Operation, Refusal } from './types';
+import { type Inputs, type InputSchema, type Operation, Refusal } from './types.ts';
 
 function compile(schema: InputSchema): StandardSchemaWithJSON<Inputs, Inputs> {
   return fromJsonSchema<Inputs>({ type: 'object', ...schema, additionalProperties: false } as JsonSchemaType);

@@ -1,6 +1,6 @@
-import { limits } from './policy';
-import { buildRequest, hideSettings } from './request';
-import { type Inputs, type Operation, Refusal } from './types';
+import { limits } from './policy.ts';
+import { buildRequest, hideSettings } from './request.ts';
+import { type Inputs, type Operation, Refusal } from './types.ts';
 
 export function isWrite({ method }: Operation): boolean {
   return !['GET', 'HEAD', 'OPTIONS'].includes(method);

@@ -7,13 +7,13 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { approve } from './approval';
-import { catalogue } from './catalogue';
-import { checkPermission, checkPrecondition } from './policy';
-import { buildRequest, setting } from './request';
-import { toolSchema, usageOf, validInputs } from './schemas';
-import { isWrite, send } from './send';
-import { type Call, type Inputs, type Operation, Refusal } from './types';
+import { approve } from './approval.ts';
+import { catalogue } from './catalogue.ts';
+import { checkPermission, checkPrecondition } from './policy.ts';
+import { buildRequest, setting } from './request.ts';
+import { toolSchema, usageOf, validInputs } from './schemas.ts';
+import { isWrite, send } from './send.ts';
+import { type Call, type Inputs, type Operation, Refusal } from './types.ts';
 
 function operationOf(id: string): Operation {
   const operation = catalogue.operations[id];

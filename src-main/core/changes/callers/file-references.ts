@@ -2,7 +2,7 @@ import { citationsIn } from '../../project/citations';
 import { codePaths } from '../../project/code/programs';
 import { fileNameOf, folderOf, realPathOf } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
-import { escapeRegExp, listNames } from '../../text';
+import { listNames } from '../../text';
 import type { BoundaryLine } from '../change';
 import type { Draft } from '../editing/draft';
 import type { Evidence } from './text-calls';
@@ -47,7 +47,7 @@ export function repoint({ tree }: Project, text: string, { from, to, gone, succe
   if (targets.size === 0) return text;
   // A bare file name, outside a link or import, may as well be a file that the agent is to write.
   const spellings = [...targets.keys()].map(
-    (written) => (written.includes('/') ? '(?<![\\w./-])' : '(?<=\\]\\(|@)') + escapeRegExp(written),
+    (written) => (written.includes('/') ? '(?<![\\w./-])' : '(?<=\\]\\(|@)') + RegExp.escape(written),
   );
   const pattern = new RegExp(`(?:${spellings.join('|')})(?![\\w/-]|\\.\\w)`, 'g');
   return text.replace(pattern, (written) => targets.get(written) ?? written);
@@ -61,8 +61,8 @@ export function followFiles(project: Project, draft: Draft, agents: Agent[], suc
   const { tree } = project;
   const gone = agents.filter(({ origin, path }) => !origin && path !== successor);
   if (gone.length === 0) return [];
-  const names = gone.flatMap(({ name, callName }) => [name, callName].map(escapeRegExp)).join('|');
-  const paths = gone.map(({ path }) => escapeRegExp(path)).join('|');
+  const names = gone.flatMap(({ name, callName }) => [name, callName].map((part) => RegExp.escape(part))).join('|');
+  const paths = gone.map(({ path }) => RegExp.escape(path)).join('|');
   const use = new RegExp(`--agent[= ]+["']?(?:${names})(?![\\w:-])|(?<![\\w-])(?:${paths})(?![\\w-])`);
   const code = codePaths(tree);
   const searched = new Set(code.length <= MOST_SEARCHED ? code : []);

@@ -5,7 +5,7 @@ import { readManifest } from '../../project/manifest';
 import { parsePointer } from '../../project/manifest-values';
 import { fileNameOf, type FileTree, textAt } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
-import { escapeRegExp, listNames, shorten } from '../../text';
+import { listNames, shorten } from '../../text';
 import type { BoundaryLine } from '../change';
 import { placeInCode } from '../editing/agent-edits';
 import { setEntry } from '../editing/code-edits';
@@ -22,7 +22,7 @@ function anyCase(pattern: string): string {
 
 /** The strings on a line that ask for an agent in words. */
 function quotedCalls(line: string, { name }: Agent): string[] {
-  const call = new RegExp(`(?<![\\w-])${escapeRegExp(name)} (sub-?)?agent\\b`, 'i');
+  const call = new RegExp(`(?<![\\w-])${RegExp.escape(name)} (sub-?)?agent\\b`, 'i');
   return (line.match(/"[^"]*"|'[^']*'|`[^`]*`/g) ?? []).filter((text) => call.test(text));
 }
 
@@ -30,9 +30,9 @@ function patternFor(tree: FileTree, agent: Agent): RegExp {
   const { path, name } = parsePointer(readManifest(tree)?.agents?.[agent.name]?.prompt ?? '');
   const constant = name && !name.includes('.') ? name : null;
   const words = [constant ?? (name === null && fileNameOf(path))].flatMap((word) =>
-    word ? `\\b${escapeRegExp(word)}\\b` : [],
+    word ? `\\b${RegExp.escape(word)}\\b` : [],
   );
-  const own = escapeRegExp(agent.name);
+  const own = RegExp.escape(agent.name);
   return new RegExp(
     [`["'\`]${own}["'\`]`, `\\b${anyCase(own)} (sub-?)?agent\\b`, `\\bimport\\b.*\\b${own}\\b`, ...words].join('|'),
   );

@@ -5,7 +5,7 @@ import { frontmatterOf } from '../../project/markdown-file';
 import { bodyLine, type Prompt, promptOf } from '../../project/origin';
 import { realPathOf, type TreeFile } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
-import { escapeRegExp, oneLine, shorten } from '../../text';
+import { oneLine, shorten } from '../../text';
 import type { BoundaryLine } from '../change';
 import { updateAgent } from '../editing/agent-edits';
 import type { Draft } from '../editing/draft';
@@ -65,7 +65,13 @@ export function rewriteTextCalls(
   const calls = { rewritten: [] as Evidence[], doubtful: [] as Evidence[], callers: [] as Agent[] };
   const spellings = agents.map((agent) => ({
     agent,
-    pattern: new RegExp(agent.name.split(/[-_ ]/).map(escapeRegExp).join('[-_ ]'), 'i'),
+    pattern: new RegExp(
+      agent.name
+        .split(/[-_ ]/)
+        .map((part) => RegExp.escape(part))
+        .join('[-_ ]'),
+      'i',
+    ),
   }));
 
   /** Returns the new text, or null where nothing was rewritten. */

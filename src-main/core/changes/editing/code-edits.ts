@@ -2,7 +2,7 @@ import { codePaths, entryIn } from '../../project/code/programs';
 import { languageOf, resolve, sourceAt, valueOf } from '../../project/code/source-file';
 import { type Entry, quoted, type RecordSyntax, type Span, type Syntax } from '../../project/code/syntax';
 import { textAt } from '../../project/tree';
-import { escapeRegExp, lineEndingOf, withLineEnding } from '../../text';
+import { lineEndingOf, withLineEnding } from '../../text';
 import type { Draft } from './draft';
 import { applySplices } from './splices';
 
@@ -50,7 +50,7 @@ function without(text: string, item: Span): string {
 }
 
 function timesNamed(text: string | undefined, name: string): number {
-  return text?.match(new RegExp(`(?<![\\w$.'"\`-])${escapeRegExp(name)}(?![\\w$'"\`-])`, 'g'))?.length ?? 0;
+  return text?.match(new RegExp(`(?<![\\w$.'"\`-])${RegExp.escape(name)}(?![\\w$'"\`-])`, 'g'))?.length ?? 0;
 }
 
 /** A constant is edited where it is defined, unless something else uses it too. */

@@ -5,7 +5,7 @@ import { addressOf } from '../../project/origin';
 import { safeToolNamePart } from '../../project/tool-names';
 import { joinPath, textAt } from '../../project/tree';
 import type { Agent, Project } from '../../project/types';
-import { escapeRegExp, listNames } from '../../text';
+import { listNames } from '../../text';
 import { citeField } from '../boundary/common-lines';
 import { lostInSkill } from '../boundary/fold-lines';
 import type { BoundaryLine } from '../change';
@@ -119,7 +119,7 @@ function reportMemory({ project, agent, place }: Move, { lines }: Belongings): v
 }
 
 function carryEvals({ project, draft, agent, place }: Move, { lines }: Belongings): void {
-  const named = new RegExp(`(^|/)${escapeRegExp(agent.name)}[/._-]`);
+  const named = new RegExp(`(^|/)${RegExp.escape(agent.name)}[/._-]`);
   const paths = [...project.tree.files.keys()].filter(
     (path) => /evals?[/.]/.test(path) && named.test(path) && !path.includes('skills/') && path !== agent.path,
   );

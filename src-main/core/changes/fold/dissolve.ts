@@ -3,7 +3,7 @@ import { agentNamesIn, findReferences, type Reference, resolveName } from '../..
 import { promptOf } from '../../project/origin';
 import { folderOf, isWithin } from '../../project/tree';
 import type { Agent, Project, Skill } from '../../project/types';
-import { escapeRegExp, oneLine, plural, sentencesOf } from '../../text';
+import { oneLine, plural, sentencesOf } from '../../text';
 import { systemPromptPath } from '../boundary/shortcuts';
 import type { FollowUp } from '../change';
 import { appendAt, updateAgent } from '../editing/agent-edits';
@@ -77,7 +77,7 @@ export function offerDissolve(agent: Agent, after: Project, skill: Skill): Follo
       setField(text, 'description', `${target.description.replace(/(?<=\w)$/, '.')} Use for: ${texts.join('; ')}.`),
     );
   }
-  const called = new RegExp(`(?<![\\w:-])${escapeRegExp(skill.callName)}([\`*]* ?)(skill\\b|技能)`, 'g');
+  const called = new RegExp(`(?<![\\w:-])${RegExp.escape(skill.callName)}([\`*]* ?)(skill\\b|技能)`, 'g');
   const rename = (text: string): string =>
     text.replace(
       called,

@@ -1,4 +1,3 @@
-import { groupBy } from '../../collections';
 import { LoopfoldError } from '../../problem';
 import { listNames } from '../../text';
 import type { ToolGroup } from '../change';
@@ -22,7 +21,7 @@ function intentOf(operation: Operation): { name: string; description: string } {
 /** One tool for each thing that a user wants of a resource: to look it up, change it or delete it. */
 export function defaultGroups(operations: Operation[]): ToolGroup[] {
   const intents = operations.map((operation) => ({ ...intentOf(operation), id: operation.id }));
-  return [...groupBy(intents, ({ name }) => name)].map(([name, members]) => ({
+  return [...Map.groupBy(intents, ({ name }) => name)].map(([name, members]) => ({
     name,
     description: members[0]?.description ?? '',
     operations: members.map(({ id }) => id),

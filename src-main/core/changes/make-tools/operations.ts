@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../collections';
+import { unique } from '../../collections';
 import { citationsIn } from '../../project/citations';
 import { promptOf } from '../../project/origin';
 import { isPrivatePath } from '../../project/private-paths';
@@ -43,7 +43,7 @@ function pathInputs({ path }: Operation): string[] {
 
 /** Calls that differ only in their values are one operation. */
 function distinct(operations: Operation[]): Operation[] {
-  const groups = groupBy(operations, (operation) =>
+  const groups = Map.groupBy(operations, (operation) =>
     JSON.stringify([
       operation.method,
       shapeOf(operation),

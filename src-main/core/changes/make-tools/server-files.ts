@@ -55,7 +55,7 @@ function readme(plan: ServerPlan): string {
   );
   return `# ${plan.name}
 
-An MCP server that Loopfold generated. It is yours to edit, and nothing regenerates it. It needs Node 20.19 or later.
+An MCP server that Loopfold generated. It is yours to edit, and nothing regenerates it. It needs Node 26 or later.
 Install it once, from the project's folder; \`.mcp.json\` then starts it.
 
     ${installCommand(plan)}
@@ -96,14 +96,17 @@ export function serverFiles(plan: ServerPlan): Record<string, string> {
     name: plan.name,
     private: true,
     type: 'module',
-    engines: { node: '>=20.19' },
+    engines: { node: '>=26' },
     scripts: { start: 'node start.mjs', check: 'tsc' },
-    dependencies: { '@modelcontextprotocol/server': '2.6.0', tsx: '4.23.18' },
-    devDependencies: { '@types/node': '20.19.43', typescript: '7.1.2' },
+    dependencies: { '@modelcontextprotocol/server': '2.6.0' },
+    devDependencies: { '@types/node': '26.6.13', typescript: '7.1.2' },
   };
   const compilerOptions = {
-    target: 'es2023',
-    module: 'preserve',
+    target: 'es2025',
+    module: 'nodenext',
+    allowImportingTsExtensions: true,
+    erasableSyntaxOnly: true,
+    verbatimModuleSyntax: true,
     types: ['node'],
     strict: true,
     noUncheckedIndexedAccess: true,

@@ -1,5 +1,5 @@
 import type { Operation as ServedOperation } from '../../../../resources/templates/mcp-server/src/types';
-import { escapeRegExp, oneLine, shorten } from '../../text';
+import { oneLine, shorten } from '../../text';
 import {
   isWrite,
   METHODS,
@@ -46,7 +46,7 @@ function addressOf(url: string, text: string, variables: Variables): Address | n
     const rest = url.slice(leading.length);
     const name = /\w+/.exec(leading)?.[0] ?? '';
     if (!rest.startsWith('/') && !(rest === '' && environmentName(leading))) return null;
-    const assignment = new RegExp(`\\b${escapeRegExp(name)}\\b(?:\\s*=|["']\\s*,|\\s*(?:\\?\\?|\\|\\|)).*`, 'i');
+    const assignment = new RegExp(`\\b${RegExp.escape(name)}\\b(?:\\s*=|["']\\s*,|\\s*(?:\\?\\?|\\|\\|)).*`, 'i');
     const assigned = `${leading} ${assignment.exec(text)?.[0] ?? ''}`;
     // A base with no path of its own may be a webhook, whose URL is the secret.
     const written = PLAIN_URL.exec(assigned)?.[0].replace(/\/$/, '');

@@ -1,4 +1,3 @@
-import { groupBy } from '../../collections';
 import { listWords, oneLine } from '../../text';
 import { fencedLines, trimBlankLines } from '../editing/markdown';
 
@@ -52,12 +51,12 @@ function render(lines: string[]): string {
 /** One prompt with a part for each member. Passages that members share stand once, ahead of the parts. */
 export function mergePrompts(parts: Part[]): { prompt: string; sharedPassages: number } {
   const passages = parts.map(passagesOf);
-  const shared = [...groupBy(passages.flat(), ({ key }) => key)]
+  const shared = [...Map.groupBy(passages.flat(), ({ key }) => key)]
     .filter(([key, copies]) => key !== null && new Set(copies.map(({ part }) => part)).size > 1)
     .map(([, copies]) => copies);
   const moved = new Set(shared.flat());
 
-  const audiences = groupBy(shared, (copies) => listWords([...new Set(copies.map(({ part }) => part))], Infinity));
+  const audiences = Map.groupBy(shared, (copies) => listWords([...new Set(copies.map(({ part }) => part))], Infinity));
   const common = [...audiences].map(([audience, groups]) => {
     const firsts = groups.flatMap((copies) => copies.slice(0, 1));
     const lines = firsts.flatMap(({ heading, lines: own }, index) => [

@@ -1,5 +1,4 @@
 import { isNode, isSeq, LineCounter, parseDocument } from 'yaml';
-import { groupBy } from '../../collections';
 import { messageOf } from '../../problem';
 import { isRecord } from '../../project/frontmatter';
 import { withoutBom } from '../../text';
@@ -90,7 +89,7 @@ function readAnyFormat(text: string, file: string, skill?: SkillHome): Task[] {
 }
 
 export function refuseRepeatedIds(entries: readonly { task: Task; file: string }[]): void {
-  for (const [id, copies] of groupBy(entries, ({ task }) => task.id)) {
+  for (const [id, copies] of Map.groupBy(entries, ({ task }) => task.id)) {
     if (copies[1])
       badTask({ file: copies[1].file }, `${copies.length} tasks have the id "${id}".`, 'Give each task its own id.');
   }

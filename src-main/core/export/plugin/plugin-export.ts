@@ -5,7 +5,7 @@ import { PLUGIN_MANIFEST } from '../../project/plugins';
 import { MCP_CONFIG } from '../../project/servers';
 import { folderOf, isWithin, type TreeFile } from '../../project/tree';
 import type { Agent, Project, Skill } from '../../project/types';
-import { escapeRegExp, freeName, listNames, slugOf } from '../../text';
+import { freeName, listNames, slugOf } from '../../text';
 import { type Bundle, type Entry, jsonEntry, rewritten } from '../bundle';
 import { citedFiles, entryUnder, programFiles, serverFiles } from '../local-files';
 import { filesOfSkill, shareableFiles } from '../shareable';
@@ -79,7 +79,7 @@ export function pluginBundle(
         : !cited.written.includes('/') || cited.written.includes('PROJECT_DIR');
       if (staysPut) continue;
       const place = holder ? placeOf(holder) + cited.path.slice(folderOf(holder.path).length) : carry(cited.path);
-      text = text.replace(new RegExp(`(?<![\\w./-])${escapeRegExp(cited.written)}(?!\\w)`, 'g'), () => ROOT + place);
+      text = text.replace(new RegExp(`(?<![\\w./-])${RegExp.escape(cited.written)}(?!\\w)`, 'g'), () => ROOT + place);
     }
     return text;
   };

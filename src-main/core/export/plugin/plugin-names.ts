@@ -4,7 +4,7 @@ import { callableAgents, findSkill } from '../../project/access';
 import { parseFrontmatter, textField } from '../../project/frontmatter';
 import { parseMcpName, safeToolNamePart } from '../../project/tool-names';
 import type { Agent, McpServer, Project, Skill } from '../../project/types';
-import { escapeRegExp, freeName, slugOf } from '../../text';
+import { freeName, slugOf } from '../../text';
 import { skillsByFolder } from '../skills-export';
 
 export const LONGEST_TOOL_NAME = 64;
@@ -101,7 +101,7 @@ export class Renamer {
     const servers = [...this.names.servers].sort(
       ([first], [second]) => Number(second.inlineIn === this.path) - Number(first.inlineIn === this.path),
     );
-    const ids = servers.map(([{ id }]) => escapeRegExp(id)).join('|');
+    const ids = servers.map(([{ id }]) => RegExp.escape(id)).join('|');
     return text
       .replace(new RegExp(`mcp__(${ids})(?=__|(?![\\w-]))`, 'g'), (whole, id: string) => {
         const name = servers.find(([server]) => server.id === id)?.[1];

@@ -2,7 +2,7 @@ import { unique } from '../../collections';
 import { splitLines } from '../../project/frontmatter';
 import { isWithin, realPathOf } from '../../project/tree';
 import type { Project, Skill } from '../../project/types';
-import { escapeRegExp, listNames, plural } from '../../text';
+import { listNames, plural } from '../../text';
 import { skillsNamed } from '../catalogue';
 import type { Work } from './work';
 
@@ -45,7 +45,10 @@ export function updateMentions(
   const { tree } = project;
   const gone = new Set(skills);
   const names = unique(skills.flatMap(({ callName, name }) => [callName, name])).sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(`(?<!\\w|\\w[-:.])(?:${names.map(escapeRegExp).join('|')})(?!\\w|[-:.]\\w)`, 'g');
+  const pattern = new RegExp(
+    `(?<!\\w|\\w[-:.])(?:${names.map((part) => RegExp.escape(part)).join('|')})(?!\\w|[-:.]\\w)`,
+    'g',
+  );
   const prompts = new Set([...project.memory, ...project.agents].map(({ path }) => realPathOf(tree, path)));
   const left: string[] = [];
 

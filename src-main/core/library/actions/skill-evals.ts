@@ -1,4 +1,3 @@
-import { groupBy } from '../../collections';
 import { readSkillEvals, readTriggers } from '../../evals/formats/skill-evals';
 import { joinPath, textAt } from '../../project/tree';
 import type { Project, Skill } from '../../project/types';
@@ -59,7 +58,7 @@ function folderFor(skill: Skill): string {
 function addToTriggers(work: Work, skill: Skill, added: Trigger[]): void {
   const [existing] = triggerFiles(work.project, skill);
   const all = [...(existing ? readChecked<Trigger[]>(work.project, existing, readTriggers) : []), ...added];
-  const triggers = [...groupBy(all, ({ query }) => query).values()].map(
+  const triggers = [...Map.groupBy(all, ({ query }) => query).values()].map(
     (copies) => copies.find((copy) => copy.should_trigger) ?? copies[0],
   );
   writeJson(work, existing ?? `${folderFor(skill)}/evals/triggers.json`, triggers);

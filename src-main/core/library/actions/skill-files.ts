@@ -3,7 +3,6 @@ import { citationsIn } from '../../project/citations';
 import { isPrivatePath } from '../../project/private-paths';
 import { type FileTree, folderOf, textAt } from '../../project/tree';
 import type { Project, Skill } from '../../project/types';
-import { escapeRegExp } from '../../text';
 import { ownFolder } from '../catalogue';
 
 const filesBySkill = memoize((project: Project): Map<Skill, string[]> => {
@@ -57,6 +56,9 @@ export function repoint(tree: FileTree, text: string, { from, to, moves, pluginR
     }),
   );
   if (renamed.size === 0) return text;
-  const cited = new RegExp(`(?<![\\w./-])(?:${[...renamed.keys()].map(escapeRegExp).join('|')})(?![\\w/])`, 'g');
+  const cited = new RegExp(
+    `(?<![\\w./-])(?:${[...renamed.keys()].map((part) => RegExp.escape(part)).join('|')})(?![\\w/])`,
+    'g',
+  );
   return text.replace(cited, (written) => renamed.get(written) ?? written);
 }

@@ -1,5 +1,5 @@
 import type { SimilarPair } from '../../audit/overlap';
-import { groupBy, unique } from '../../collections';
+import { unique } from '../../collections';
 
 export interface Cluster {
   /** In rising order. */
@@ -21,7 +21,7 @@ export function clustersOf(pairs: readonly SimilarPair[]): Cluster[] {
     const [left, right] = [rootOf(first), rootOf(second)];
     if (left !== right) parents.set(Math.max(left, right), Math.min(left, right));
   }
-  return [...groupBy(pairs, ({ first }) => rootOf(first)).values()].map((own) => ({
+  return [...Map.groupBy(pairs, ({ first }) => rootOf(first)).values()].map((own) => ({
     members: unique(own.flatMap(({ first, second }) => [first, second])).sort((left, right) => left - right),
     overlap: own.reduce((least, { overlap }) => Math.min(least, overlap), 1),
   }));

@@ -1,4 +1,3 @@
-import { groupBy } from '../../collections';
 import { specFaults } from '../../export/skill-spec';
 import { memoize } from '../../memoize';
 import { textField } from '../../project/frontmatter';
@@ -78,7 +77,7 @@ function missing(project: Project): LibraryFinding[] {
       .filter((name) => !name.includes(':') && skillsNamed(project, name, agent).length === 0)
       .map((name) => ({ name, agent })),
   );
-  return [...groupBy(wanted, ({ name }) => name)].map(([name, wishes]) => ({
+  return [...Map.groupBy(wanted, ({ name }) => name)].map(([name, wishes]) => ({
     id: `missing:${name}`,
     kind: 'missing',
     severity: 'warning',
@@ -94,7 +93,7 @@ function missing(project: Project): LibraryFinding[] {
 
 /** Skills that are invalid, bloated or missing. */
 export const formFindings = memoize((project: Project): LibraryFinding[] => {
-  const errors = groupBy(
+  const errors = Map.groupBy(
     project.diagnostics.filter(({ severity }) => severity === 'error'),
     ({ path }) => path,
   );

@@ -1,4 +1,4 @@
-import { groupBy, sum } from '../../collections';
+import { sum } from '../../collections';
 import { countByKind } from '../catalogue';
 import type { LibraryFinding, SkillRow } from '../types';
 
@@ -19,7 +19,7 @@ export function listingFindings(rows: SkillRow[], budget: number): LibraryFindin
   const tokens = tokensOf(listed);
   if (tokens <= budget) return [];
   // The plugins of a marketplace are installed one by one.
-  const plugins = groupBy(listed, ({ plugin }) => plugin);
+  const plugins = Map.groupBy(listed, ({ plugin }) => plugin);
   const own = tokensOf(plugins.get(null) ?? []);
   plugins.delete(null);
   const isCertain = own > budget || [...plugins.values()].some((skills) => own + tokensOf(skills) > budget);

@@ -1,6 +1,6 @@
 import { similarPairs, type SimilarPair } from '../../audit/overlap';
 import { countShared, termsOf } from '../../changes/boundary/conflicts';
-import { groupBy, unique } from '../../collections';
+import { unique } from '../../collections';
 import { listingEntryOf } from '../../loop/built-in-tools';
 import { memoize } from '../../memoize';
 import { canLoad } from '../../project/access';
@@ -76,7 +76,7 @@ function duplicates(project: Project): LibraryFinding[] {
 function tellingTerms(descriptions: string[]): Set<string>[] {
   const frame = termsOf(FRAME);
   const all = descriptions.map((text) => [...stemsOf([...termsOf(text)].filter((term) => !frame.has(term)))]);
-  const uses = groupBy(all.flat(), (term) => term);
+  const uses = Map.groupBy(all.flat(), (term) => term);
   const most = Math.max(8, descriptions.length / 3);
   return all.map((terms) => new Set(terms.filter((term) => (uses.get(term)?.length ?? 0) <= most)));
 }
@@ -141,7 +141,7 @@ function mixUps(project: Project, tasks: TaskRuns[]): LibraryFinding[] {
       return expects.filter((name) => !loaded.includes(name)).flatMap((wanted) => strays.map((got) => [wanted, got]));
     }),
   );
-  return [...groupBy(all, (pair) => pair.join('\n')).values()].flatMap((own): LibraryFinding[] => {
+  return [...Map.groupBy(all, (pair) => pair.join('\n')).values()].flatMap((own): LibraryFinding[] => {
     const rivals = (own[0] ?? []).flatMap((name) => skillsNamed(project, name).slice(0, 1));
     if (own.length < FEWEST_MIX_UPS || rivals.length < 2) return [];
     const ids = rivals.map((skill) => idOf(project, skill));

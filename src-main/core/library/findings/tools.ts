@@ -1,4 +1,4 @@
-import { groupBy, sumKnown } from '../../collections';
+import { sumKnown } from '../../collections';
 import { canUse } from '../../project/access';
 import { shortToolName } from '../../project/tool-names';
 import type { Project } from '../../project/types';
@@ -80,7 +80,7 @@ function guideTo(project: Project, server: string, resources: Map<string | null,
 function mirrors(project: Project, tools: ToolRow[]): LibraryFinding[] {
   return project.servers.flatMap(({ id, name, path }): LibraryFinding[] => {
     const own = tools.filter((tool) => tool.server === id && canUse(project, null, tool.name));
-    const resources = groupBy(own, resourceOf);
+    const resources = Map.groupBy(own, resourceOf);
     const inSets = [...resources].flatMap(([resource, set]) =>
       resource !== null && set.length >= MIRROR.verbsPerResource ? set : [],
     );

@@ -1,4 +1,3 @@
-import { groupBy } from '../../collections';
 import { memoize } from '../../memoize';
 import { isPrivatePath } from '../private-paths';
 import type { FileTree, TreeFile } from '../tree';
@@ -46,7 +45,7 @@ function parseSource(path: string, text: string): SourceFile {
       bound.push(...language.bindings(node, reading));
     },
   });
-  const byName = [...groupBy(bound, ([name]) => name)];
+  const byName = [...Map.groupBy(bound, ([name]) => name)];
   return {
     records: [...records],
     bindings: new Map(byName.map(([name, all]) => [name, all.map(([, binding]) => binding)])),

@@ -1,4 +1,3 @@
-import { groupBy } from '../../collections';
 import { emptyRecording, type Recording, type Step } from '../recording';
 import type { FileFacts, FormatReader } from './format-reader';
 import { amountOf, isoTimeOf, type Row, textOf, validTime } from './values';
@@ -98,7 +97,7 @@ export class KitReader implements FormatReader {
   }
 
   finish(): Recording[] {
-    return [...groupBy(this.calls, ({ trace }) => trace)].map(([trace, calls]) => ({
+    return [...Map.groupBy(this.calls, ({ trace }) => trace)].map(([trace, calls]) => ({
       ...emptyRecording('kit'),
       marks: [`kit ${trace}`],
       steps: stepsOf(calls, this.file.modifiedAt),

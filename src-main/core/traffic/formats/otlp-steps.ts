@@ -1,4 +1,3 @@
-import { groupBy } from '../../collections';
 import type { CallStep, Span, Step } from '../recording';
 
 /** Also ends a cycle of parents. */
@@ -120,5 +119,5 @@ function stepsOfTrace(spans: Span[]): Step[] {
 
 /** Spans arrive in any order and in any number of files, so their roles are settled only once they are together. */
 export function stepsOfSpans(spans: readonly Span[]): Step[] {
-  return [...groupBy(spans, ({ trace }) => trace).values()].flatMap(stepsOfTrace);
+  return [...Map.groupBy(spans, ({ trace }) => trace).values()].flatMap(stepsOfTrace);
 }

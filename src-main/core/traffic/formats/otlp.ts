@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../collections';
+import { unique } from '../../collections';
 import { emptyRecording, type Recording, type Span } from '../recording';
 import type { FormatReader } from './format-reader';
 import { attributesOf, inputOf, messagesOf, usageOf } from './otlp-attributes';
@@ -94,7 +94,7 @@ export class OtlpReader implements FormatReader {
   }
 
   finish(): Recording[] {
-    return [...groupBy(this.read, ({ span }) => span.trace)]
+    return [...Map.groupBy(this.read, ({ span }) => span.trace)]
       .filter(([, read]) => read.some(({ span }) => span.step ?? span.isWorkflow))
       .map(([trace, read]) => ({
         ...emptyRecording('otlp'),

@@ -1,5 +1,4 @@
 import { isRecord } from '../../project/frontmatter';
-import { escapeRegExp } from '../../text';
 
 export type MaskKind = 'secret' | 'email' | 'phone' | 'card' | 'account' | 'name' | 'address' | 'birth date' | 'ip';
 
@@ -188,7 +187,7 @@ export function maskerFor(evidence: unknown, secrets: readonly string[] = []): M
 
   const spellings = [...bySpelling.keys()].sort((first, second) => second.length - first.length);
   const pattern = new RegExp(
-    `(?<=^|[^A-Za-z0-9]|\\\\[nrt]| -p|%[0-9A-F]{2})(?:${spellings.map(escapeRegExp).join('|') || '(?!)'})(?![A-Za-z0-9])`,
+    `(?<=^|[^A-Za-z0-9]|\\\\[nrt]| -p|%[0-9A-F]{2})(?:${spellings.map((part) => RegExp.escape(part)).join('|') || '(?!)'})(?![A-Za-z0-9])`,
     'gi',
   );
   const homes = new Map<string, Mask>();

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../collections';
+import { unique } from '../../collections';
 import type { Checks, Fixture, Task } from '../../evals/task';
 import { CLAUDE_CODE_TOOLS } from '../../project/tool-names';
 import { shorten } from '../../text';
@@ -50,9 +50,9 @@ function fixtureArguments(call: ToolEvent): Fixture['args'] {
 
 function fixturesOf(calls: ToolEvent[]): { fixtures: Fixture[]; cutResults: number } {
   // A fixture cannot tell a second call from the first. Of a call that was tried again, it keeps the try that worked.
-  const distinct = [...groupBy(calls, (call) => JSON.stringify([call.name, fixtureArguments(call)])).values()].flatMap(
-    (alike) => alike.find(({ isError }) => !isError) ?? alike.slice(0, 1),
-  );
+  const distinct = [
+    ...Map.groupBy(calls, (call) => JSON.stringify([call.name, fixtureArguments(call)])).values(),
+  ].flatMap((alike) => alike.find(({ isError }) => !isError) ?? alike.slice(0, 1));
   let room = MOST_FIXTURE_TEXT;
   const kept = distinct.filter(({ result }) => (room -= Math.min(result.length, LONGEST_FIXTURE)) >= 0);
   return {

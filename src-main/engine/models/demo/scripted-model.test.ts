@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { baseline, converse, type Desk, fold, merge, passes, tasks } from './testing/desk';
 import { type SampleServers, startSampleServers } from './testing/sample-servers';

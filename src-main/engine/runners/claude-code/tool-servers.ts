@@ -1,6 +1,5 @@
 import type { McpSdkServerConfigWithInstance } from '@anthropic-ai/claude-agent-sdk';
 import { type CallToolResult, Server, type Tool } from '@modelcontextprotocol/server';
-import { groupBy } from '../../../core/collections';
 import type { McpTool, ToolOutput } from '../../../core/loop/host';
 import { parseMcpName, shortToolName } from '../../../core/project/tool-names';
 
@@ -20,7 +19,7 @@ export function toolServers(
   tools: Iterable<McpTool>,
   dispatch: Dispatch,
 ): Record<string, McpSdkServerConfigWithInstance> {
-  const servers = [...groupBy(tools, ({ name }) => parseMcpName(name)?.server ?? '')].map(([id, own]) => {
+  const servers = [...Map.groupBy(tools, ({ name }) => parseMcpName(name)?.server ?? '')].map(([id, own]) => {
     const server = new Server({ name: id, version: '1' }, { capabilities: { tools: {} } });
     server.setRequestHandler('tools/list', () => ({
       tools: own.map(({ name, description, inputSchema, isReadOnly }) => ({

@@ -1,5 +1,4 @@
 // Just enough of Python and JavaScript to read the arguments of an HTTP call. Nothing is run.
-import { escapeRegExp } from '../../../text';
 import { type Pair, snakeCase } from './call';
 
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`/;
@@ -24,7 +23,7 @@ export function splitOutside(code: string, separator: RegExp): string[] {
 /** What a name was last given in the code before, or the expression itself. */
 export function resolve(expression: string, before: string): string {
   if (!/^\w+$/.test(expression)) return expression;
-  const assignment = new RegExp(`^[ \\t]*(?:(?:export )?(?:const|let|var) )?${escapeRegExp(expression)} *= *`, 'gm');
+  const assignment = new RegExp(`^[ \\t]*(?:(?:export )?(?:const|let|var) )?${RegExp.escape(expression)} *= *`, 'gm');
   const last = [...before.matchAll(assignment)].at(-1);
   return (last && splitOutside(before.slice(last.index + last[0].length), /[;\n]/)[0]) ?? expression;
 }
