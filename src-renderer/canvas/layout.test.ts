@@ -40,7 +40,7 @@ test('a group opens where it is, and a moved card goes with its group', () => {
   expect([...opened.boxes.keys()]).toEqual(['main', 'n7', 'n37', 'n67']);
 });
 
-test('every node has a card or a collapsed group, and none of them overlap', () => {
+test('every node has a card or a collapsed group, and none of them overlap', async () => {
   const node = fc.record({
     kind: fc.constantFrom('agent', 'skill', 'command', 'server'),
     plugin: fc.constantFrom(null, 'a', 'b', 'c', 'd', 'e', 'f', 'g'),
@@ -63,5 +63,5 @@ test('every node has a card or a collapsed group, and none of them overlap', () 
     const drawn = [...boxes.values(), ...closed.map(({ box }) => box)];
     expect(drawn.filter((box, index) => drawn.slice(index + 1).some((other) => overlap(box, other)))).toEqual([]);
   });
-  fc.assert(property, { seed: 7, numRuns: 100 });
+  await fc.assert(property, { seed: 7, numRuns: 100 });
 });

@@ -44,7 +44,7 @@ test('long runs with thousands of differences still have their shared calls side
   expect(rows.filter((row) => row.matches)).toHaveLength(5000);
 });
 
-test('every step of both runs appears once, in order', () => {
+test('every step of both runs appears once, in order', async () => {
   const leaf = fc.constantFrom(user(), asks(), reply(), tool('a'), tool('b'), skill('x'));
   const sketch = fc.array(
     fc.oneof(
@@ -53,7 +53,7 @@ test('every step of both runs appears once, in order', () => {
     ),
     { maxLength: 20 },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(sketch, sketch, (first, second) => {
       const [before, after] = [run(...first), run(...second)];
       const rows = align(before, after);

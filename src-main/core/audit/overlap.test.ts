@@ -33,8 +33,8 @@ describe('similarPairs', () => {
     expect(pairs.length).toBeLessThan(3000);
   });
 
-  it('finds one near copy among texts that share boilerplate', () => {
-    fc.assert(
+  it('finds one near copy among texts that share boilerplate', async () => {
+    await fc.assert(
       fc.property(fc.nat(59), (original) => {
         const texts = Array.from({ length: 60 }, (_, index) => `${words('boiler', 30)} ${words(`own${index}x`, 120)}`);
         expect(similarPairs([...texts, `${texts[original]} ${words('new', 60)}`], 0.5)).toMatchObject([

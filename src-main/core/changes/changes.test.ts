@@ -156,16 +156,16 @@ describe('setting one value', () => {
     .map((parts) => parts.join(''));
   const value = fc.oneof(text, fc.array(text, { maxLength: 3 }), fc.constant(undefined));
 
-  it('in frontmatter leaves every other field and the body', () => {
+  it('in frontmatter leaves every other field and the body', async () => {
     const before = '---\n# Ours\nname: a\ndescription: >\n  Long\n\n  text\ntools: [Read]\n---\nBody\n';
     const property = fc.property(fc.constantFrom('name', 'description', 'tools', 'new'), value, (key, written) => {
       const after = parseFrontmatter(setField(before, key, written));
       expect([after?.fields, after?.body]).toEqual([{ ...parseFrontmatter(before)?.fields, [key]: written }, 'Body\n']);
     });
-    fc.assert(property, { seed: 4, numRuns: 300 });
+    await fc.assert(property, { seed: 4, numRuns: 300 });
   });
 
-  it('in YAML leaves every other value', () => {
+  it('in YAML leaves every other value', async () => {
     const before = 'a:\n  x: 1 # One\n  y:\n    - 2\n# Ours\nb: {x: 1, y: [2]}\nc:\nd:\n  x: |\n    Text\n  y: 2';
     const property = fc.property(
       fc.constantFrom('a', 'b', 'c', 'd', 'e'),
@@ -179,6 +179,6 @@ describe('setting one value', () => {
         expect(after).toContain('# Ours');
       },
     );
-    fc.assert(property, { seed: 5, numRuns: 600 });
+    await fc.assert(property, { seed: 5, numRuns: 600 });
   });
 });

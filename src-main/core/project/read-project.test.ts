@@ -183,7 +183,7 @@ describe('hard input', () => {
   ];
   const noise = fc.array(fc.constantFrom(...pieces), { maxLength: 40, size: 'max' }).map((parts) => parts.join(''));
 
-  it('never throws, whatever the files hold', () => {
+  it('never throws, whatever the files hold', async () => {
     const property = fc.property(noise, fc.json(), (text, json) => {
       const project = projectOf(agent('a'), {
         [agentPath('b')]: `---\n${text}\n---\n${text}`,
@@ -199,10 +199,10 @@ describe('hard input', () => {
       expect(ownersOf(project.tree, agentPath('a'))).toBeInstanceOf(Array);
       for (const { message, nextStep } of loadReport(project)) expect(message && nextStep).toBeTruthy();
     });
-    fc.assert(property, { seed: 1, numRuns: 400 });
+    await fc.assert(property, { seed: 1, numRuns: 400 });
   });
 
-  it('reads back any frontmatter that YAML can write', () => {
+  it('reads back any frontmatter that YAML can write', async () => {
     const value = fc.oneof(
       fc.string(),
       fc.string({ unit: 'grapheme' }),
@@ -220,10 +220,10 @@ describe('hard input', () => {
         syntax: 'valid',
       });
     });
-    fc.assert(property, { seed: 2, numRuns: 500 });
+    await fc.assert(property, { seed: 2, numRuns: 500 });
   });
 
-  it('reads one-line values exactly as the YAML parser does', () => {
+  it('reads one-line values exactly as the YAML parser does', async () => {
     const piece = fc.constantFrom(
       'a',
       'No',
@@ -248,7 +248,7 @@ describe('hard input', () => {
       const [ours, theirs] = [parseFrontmatter(`---\n${line}\n---\n`)!, parseYaml(line)];
       expect(ours.syntax === 'valid' ? { value: ours.fields } : null).toEqual('value' in theirs ? theirs : null);
     });
-    fc.assert(property, { seed: 8, numRuns: 3000 });
+    await fc.assert(property, { seed: 8, numRuns: 3000 });
   });
 
   it('splits a tool list at separators outside parentheses', () => {

@@ -14,12 +14,12 @@ test('finds the smallest cover where taking the widest first does not', () => {
   expect(smallestCover(sets('a', 'b', 'c', 'd', 'e', 'f'), sets('abde', 'abc', 'def'))).toEqual(sets('abc', 'def'));
 });
 
-test('no smaller choice of candidates covers as much', () => {
+test('no smaller choice of candidates covers as much', async () => {
   const chains = fc.array(
     fc.subarray(['a', 'b', 'c', 'd', 'e']).map((agents) => ({ agents })),
     { maxLength: 7 },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(chains, chains, (wanted, candidates) => {
       const covered = (chosen) =>
         wanted.filter((chain) => chosen.some(({ agents }) => coversChain(agents, chain))).length;

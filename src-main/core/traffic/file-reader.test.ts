@@ -22,7 +22,7 @@ function fieldsOf(value) {
     : [];
 }
 
-test('rows with any values in any fields give well-formed traces', () => {
+test('rows with any values in any fields give well-formed traces', async () => {
   const links = fc.constantFrom(
     'call-s-orders',
     's-orders',
@@ -34,7 +34,7 @@ test('rows with any values in any fields give well-formed traces', () => {
     -1,
     '9999-99-99',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(fc.tuple(fc.nat(), fc.oneof(fc.jsonValue({ maxDepth: 2 }), links)), { minLength: 20, maxLength: 80 }),
       (edits) => {
@@ -64,10 +64,10 @@ test('rows with any values in any fields give well-formed traces', () => {
   );
 });
 
-test('any beginnings of the files, read before or after the whole, change nothing', () => {
+test('any beginnings of the files, read before or after the whole, change nothing', async () => {
   const whole = conversationsOf(...FILES);
   const parts = FILES.flatMap((text) => [0.2, 0.5, 0.8].map((share) => text.slice(0, text.length * share)));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.shuffledSubarray([...FILES, ...parts], { minLength: FILES.length + parts.length }), (files) => {
       expect(conversationsOf(...files)).toEqual(whole);
     }),

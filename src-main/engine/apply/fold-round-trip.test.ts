@@ -104,7 +104,7 @@ const textsOf = ({ files }: FileTree) => Object.fromEntries([...files].map(([pat
 test.each([
   ['the sample', SAMPLE],
   ['the quirks', QUIRKS],
-])('any sequence of changes to %s folds whole, applies as planned and is undone', (_, source) => {
+])('any sequence of changes to %s folds whole, applies as planned and is undone', async (_, source) => {
   const dir = copyOf(source);
   const [before, baseline] = [snapshot(dir), variantOf(dir)];
   const property = fc.property(fc.array(move, { minLength: 1, maxLength: 5, size: 'max' }), (moves) => {
@@ -121,5 +121,5 @@ test.each([
     expect(applied).toEqual(textsOf(last.project.tree));
     expect(snapshot(dir)).toEqual(before);
   });
-  fc.assert(property, { seed: 3, numRuns: 60 });
+  await fc.assert(property, { seed: 3, numRuns: 60 });
 });

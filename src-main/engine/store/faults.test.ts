@@ -55,7 +55,7 @@ async function expectImportCompletes(dir, { logs, ...totals }) {
 test('imports that are killed at random moments leave whole conversations, and the next one ends exact', async () => {
   const [dir, traffic] = [tempFolder(), largeTraffic(400)];
   const counts = [];
-  for (const delay of fc.sample(fc.noBias(fc.integer({ min: 0, max: 120 })), { seed: 8, numRuns: 5 })) {
+  for (const delay of await fc.sample(fc.noBias(fc.integer({ min: 0, max: 120 })), { seed: 8, numRuns: 5 })) {
     const { child, ended } = startImport([dir, traffic.logs]);
     await Promise.race([once(child.stderr, 'data').then(() => sleep(delay)), ended]);
     child.kill('SIGKILL');

@@ -64,14 +64,14 @@ describe('curl commands', () => {
     expect(operation?.headers).toEqual({ 'x-api-key': '{{env.ORDERS_API_ANTHROPIC_API_KEY}}' });
   });
 
-  it('copes with any run of shell fragments', () => {
+  it('copes with any run of shell fragments', async () => {
     const fragment = fc.constantFrom(
       ...'curl| |\n|\\|\'|"|`|-d|-H|-u|-X|-G|{|}|$|$(|<|>|:|=|%|https://a.test/|é'.split('|'),
     );
     const neverThrows = fc.property(fc.array(fragment, { maxLength: 30 }), (parts) => {
       survey(`curl https://a.test/${parts.join('')}`);
     });
-    fc.assert(neverThrows, { seed: 7, numRuns: 300 });
+    await fc.assert(neverThrows, { seed: 7, numRuns: 300 });
   });
 });
 

@@ -59,13 +59,13 @@ describe.each([
     expect(readTasks(text.replaceAll('\n', '\r'), 'cases.txt')).toEqual(readTasks(text, 'cases.txt'));
   });
 
-  it('gives tasks or a clear error wherever it is damaged', () => {
+  it('gives tasks or a clear error wherever it is damaged', async () => {
     const splice = fc.tuple(
       fc.nat(text.length),
       fc.nat(20),
       fc.string({ unit: fc.constantFrom(...'"\'{}[]:,;\t\n\r-*&!|>#%\\0a'.split('')), maxLength: 6 }),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(splice, ([at, length, inserted]) => {
         const result = problemOf(text.slice(0, at) + inserted + text.slice(at + length));
         expect(Array.isArray(result) || (result.file === 'tasks.yaml' && result.nextStep !== '')).toBe(true);
@@ -130,8 +130,8 @@ describe('editing the shared set', () => {
     expect(readTasks(edited, 'tasks.yaml')).toEqual([{ ...late, guard: true }]);
   });
 
-  it('gives back any text that was saved', () => {
-    fc.assert(
+  it('gives back any text that was saved', async () => {
+    await fc.assert(
       fc.property(fc.string({ unit: fc.constantFrom(...'a 1:#"\'\n-{}[],|>&*退'.split('')), minLength: 1 }), (text) => {
         const task = {
           id: 'a',

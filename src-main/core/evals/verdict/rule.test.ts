@@ -132,7 +132,7 @@ describe('the verdict', () => {
     expect(share).toBeLessThanOrEqual(most);
   });
 
-  it('wants runs exactly when it is unclear, short of the limit on runs', () => {
+  it('wants runs exactly when it is unclear, short of the limit on runs', async () => {
     const side = fc.array(fc.boolean(), { maxLength: 12 });
     const suites = fc.array(
       fc.record({ priority: fc.boolean(), neverBreak: fc.boolean(), before: side, after: side }),
@@ -145,7 +145,7 @@ describe('the verdict', () => {
       expect(cause === 'rule-broken' || wanted.length > 0 === (verdict === 'unclear')).toBe(true);
       expect(runsToSettle).toBeGreaterThanOrEqual(wanted.reduce((total, runs) => total + runs.before + runs.after, 0));
     });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 });
 

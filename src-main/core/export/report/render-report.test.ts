@@ -77,15 +77,15 @@ describe.each(FORMATS)('a report in %s', (format) => {
 });
 
 describe('text stays text', () => {
-  it('in HTML', () => {
+  it('in HTML', async () => {
     const expected = tagsOf(renderReport('html', brokenFold()));
-    forAwkwardText((input) => expect(tagsOf(renderReport('html', input))).toEqual(expected));
+    await forAwkwardText((input) => expect(tagsOf(renderReport('html', input))).toEqual(expected));
   });
 
-  it('in Markdown', () => {
+  it('in Markdown', async () => {
     const htmlOf = (input: ReportInput) => marked.parse(renderReport('markdown', input), { async: false });
     const expected = tagsOf(htmlOf(brokenFold()));
-    forAwkwardText((input) => {
+    await forAwkwardText((input) => {
       expect(tagsOf(htmlOf(input))).toEqual(expected);
       expect(htmlOf(input).replace(/<code[^]*?<\/code>/g, '')).not.toContain('@team');
     });

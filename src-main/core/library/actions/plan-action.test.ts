@@ -75,7 +75,7 @@ describe('merge', () => {
     expect(() => act(project, { kind: 'merge', skills })).toThrow('at most 50');
   });
 
-  it('loses no line of any body', () => {
+  it('loses no line of any body', async () => {
     const line = fc.constantFrom(
       '## Do',
       '## Avoid',
@@ -90,7 +90,7 @@ describe('merge', () => {
       '退货。',
     );
     const body = fc.array(line, { maxLength: 14 }).map((own) => `Start.\n\n${own.join('\n')}`);
-    fc.assert(
+    await fc.assert(
       fc.property(body, body, body, (...bodies) => {
         const files = Object.assign({}, ...bodies.map((own, index) => skill(`s${index}`, 'S.', own)));
         const kept = act(projectOf(files), { kind: 'merge', skills: ['s0', 's1', 's2'] })

@@ -126,21 +126,21 @@ describe.each([
     expect(() => folded(project, 'mood')).toThrow('computes the `prompt`');
   });
 
-  it('keeps any text as text', () => {
+  it('keeps any text as text', async () => {
     const piece = fc.constantFrom('`', '${x}', '"', '"""', "'", '\\', '\n', 'n', '{', '*/', '#', '中', '\u2028');
     const property = fc.property(fc.array(piece, { minLength: 1 }), (pieces) => {
       const text = `a${pieces.join('')}z`;
       const [file] = filesWithRule(project, { path: `${path}#ledger`, text });
       expect(projectOf({ [path]: file!.text! }).agents[2]?.body).toBe(`Add up.\n\n${text}\n`);
     });
-    fc.assert(property, { seed: 6, numRuns: 40 });
+    await fc.assert(property, { seed: 6, numRuns: 40 });
   });
 
-  it('survives being cut anywhere', () => {
+  it('survives being cut anywhere', async () => {
     const property = fc.property(fc.nat(source.length), fc.nat(60), (at, length) => {
       expect(() => edgesOf(projectOf({ [path]: source.slice(0, at) + source.slice(at + length) }))).not.toThrow();
     });
-    fc.assert(property, { seed: 7, numRuns: 80 });
+    await fc.assert(property, { seed: 7, numRuns: 80 });
   });
 });
 

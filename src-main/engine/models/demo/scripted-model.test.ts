@@ -79,7 +79,7 @@ describe('the story', () => {
 test('every other task passes after any sequence of merges and folds', async () => {
   const steady = tasks.filter(({ id }) => ![...LOSSY, 'delivery-date'].includes(id));
   const changes = fc.array(fc.tuple(fc.nat(), fc.nat(), fc.boolean()), { minLength: 1, maxLength: 6 });
-  const property = fc.asyncProperty(changes, fc.nat(), async (steps, seed) => {
+  const property = fc.property(changes, fc.nat(), async (steps, seed) => {
     const desk = steps.reduce((current, [first, second, folds]) => {
       const pick = (index: number) => current.agents[index % current.agents.length]!.name;
       return folds ? fold(current, pick(first)) : merge(current, pick(first), pick(second));
