@@ -16,10 +16,6 @@ export const ROUTING_LINE = 'routing-code';
 /** Past this many code files, only those that the manifest or the definition names are searched. */
 const MOST_SEARCHED = 2000;
 
-function anyCase(pattern: string): string {
-  return pattern.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
-}
-
 /** The strings on a line that ask for an agent in words. */
 function quotedCalls(line: string, { name }: Agent): string[] {
   const call = new RegExp(`(?<![\\w-])${RegExp.escape(name)} (sub-?)?agent\\b`, 'i');
@@ -34,7 +30,7 @@ function patternFor(tree: FileTree, agent: Agent): RegExp {
   );
   const own = RegExp.escape(agent.name);
   return new RegExp(
-    [`["'\`]${own}["'\`]`, `\\b${anyCase(own)} (sub-?)?agent\\b`, `\\bimport\\b.*\\b${own}\\b`, ...words].join('|'),
+    [`["'\`]${own}["'\`]`, `\\b(?i:${own}) (sub-?)?agent\\b`, `\\bimport\\b.*\\b${own}\\b`, ...words].join('|'),
   );
 }
 

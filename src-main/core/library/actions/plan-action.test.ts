@@ -91,7 +91,7 @@ describe('merge', () => {
     );
     const body = fc.array(line, { maxLength: 14 }).map((own) => `Start.\n\n${own.join('\n')}`);
     await fc.assert(
-      fc.property(body, body, body, (...bodies) => {
+      fc.property(fc.tuple(body, body, body), (bodies) => {
         const files = Object.assign({}, ...bodies.map((own, index) => skill(`s${index}`, 'S.', own)));
         const kept = act(projectOf(files), { kind: 'merge', skills: ['s0', 's1', 's2'] })
           .text('.claude/skills/s0/SKILL.md')
