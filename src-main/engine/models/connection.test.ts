@@ -20,14 +20,14 @@ describe.skipIf(!hasSecondAddress)('a corporate proxy', () => {
     ['http_proxy', '', undefined],
     ['HTTP_PROXY', 'http://ann:p%40ss@', `Basic ${btoa('ann:p@ss')}`],
   ])('carries the calls when %s is %s…', async (name, prefix, credentials) => {
-    const { tunnels, address } = await startProxy();
+    const { carried, address } = await startProxy();
     const { evaluate, server } = await openEngine(
       project,
       { reply, host: ELSEWHERE },
       { env: { [name]: prefix + address } },
     );
     expect((await evaluate()).newRuns).toBe(1);
-    expect(tunnels.at(-1)).toEqual({ target: new URL(server.url).host, credentials });
+    expect(carried.at(-1)).toEqual({ target: new URL(server.url).host, credentials });
   });
 
   it.each([
@@ -35,13 +35,13 @@ describe.skipIf(!hasSecondAddress)('a corporate proxy', () => {
     [ELSEWHERE, '*'],
     ['127.0.0.1', ''],
   ])('is passed by for %s when NO_PROXY is "%s"', async (host, NO_PROXY) => {
-    const { tunnels, address } = await startProxy();
+    const { carried, address } = await startProxy();
     const { evaluate } = await openEngine(project, { reply, host }, { env: { HTTP_PROXY: address, NO_PROXY } });
-    expect([(await evaluate()).newRuns, tunnels]).toEqual([1, []]);
+    expect([(await evaluate()).newRuns, carried]).toEqual([1, []]);
   });
 
   it('is asked for a tunnel to an https endpoint, and its refusal is told without its password', async () => {
-    const { tunnels, address } = await startProxy({ refuses: true });
+    const { carried, address } = await startProxy({ refuses: true });
     const { evaluate, env, server } = await openEngine(
       project,
       { host: ELSEWHERE },
@@ -49,7 +49,7 @@ describe.skipIf(!hasSecondAddress)('a corporate proxy', () => {
     );
     env.ANTHROPIC_BASE_URL = server.url.replace('http:', 'https:');
     const { problem } = await evaluate().catch((error) => error);
-    expect(tunnels[0].target).toBe(new URL(server.url).host);
+    expect(carried[0].target).toBe(new URL(server.url).host);
     expect(problem).toMatchObject({ code: 'no-connection', message: expect.stringMatching(/Proxy.*407/) });
     expect(JSON.stringify(problem)).not.toContain('secret');
   });

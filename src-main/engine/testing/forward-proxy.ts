@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, request as send } from 'node:http';
 import { connect } from 'node:net';
 
 /** Still this machine, but not under a name that is exempt from proxies. */
@@ -13,11 +13,20 @@ export function canListenElsewhere() {
   );
 }
 
-/** A corporate proxy on loopback, whose tunnels lead only to `ELSEWHERE`. */
+/** A corporate proxy on loopback, which leads only to `ELSEWHERE`. It forwards plain HTTP, and tunnels the rest. */
 export async function startForwardProxy({ refuses = false } = {}) {
-  const [tunnels, sockets] = [[], []];
-  const server = createServer().on('connect', (request, socket) => {
-    tunnels.push({ target: request.url, credentials: request.headers['proxy-authorization'] });
+  const [carried, sockets] = [[], []];
+  const note = (target, { headers }) => carried.push({ target, credentials: headers['proxy-authorization'] });
+  const server = createServer((request, response) => {
+    const { host, port, pathname, search } = new URL(request.url);
+    note(host, request);
+    const { method, headers } = request;
+    const onward = send({ host: ELSEWHERE, port, path: pathname + search, method, headers }, (reply) =>
+      reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+    );
+    request.pipe(onward.on('error', () => response.destroy()));
+  }).on('connect', (request, socket) => {
+    note(request.url, request);
     if (refuses) return void socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
     const onward = connect(Number(request.url.split(':')[1]), ELSEWHERE, () => {
       socket.write('HTTP/1.1 200 OK\r\n\r\n');
@@ -28,7 +37,7 @@ export async function startForwardProxy({ refuses = false } = {}) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const close = () => {
     for (const socket of sockets) socket.destroy();
-    server.close();
+    server.close().closeAllConnections();
   };
-  return { tunnels, address: `127.0.0.1:${server.address().port}`, close };
+  return { carried, address: `127.0.0.1:${server.address().port}`, close };
 }
