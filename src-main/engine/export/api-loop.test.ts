@@ -75,7 +75,9 @@ test('past 30 tools the rest are deferred, and one that tool search finds can be
 
 test('the loop passes a strict type check', () => {
   const options =
-    '--ignoreConfig --noEmit --strict --skipLibCheck --module preserve --target es2023 --types node'.split(' ');
+    '--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --allowImportingTsExtensions --erasableSyntaxOnly --verbatimModuleSyntax --target es2025 --types node'.split(
+      ' ',
+    );
   const check = () =>
     execFileSync(join(ROOT, 'node_modules/.bin/tsc'), [...options, 'resources/templates/api/main.ts'], { cwd: ROOT });
   expect(String(check())).toBe('');
