@@ -27,17 +27,17 @@ test('a large project has groups, search, focus, filters, a minimap and less det
   const window = await open([writeMarketplace(join(scratch, 'project'))]);
   const { page } = window;
   const cards = page.getByRole('group', { name: /^Subagent / });
-  await expect(window.button('Group kit1')).toContainText('4 subagents');
+  await expect(window.button(/^Group kit1 /)).toContainText('4 subagents');
   await expect(cards).toHaveCount(0);
   await expect(page.getByRole('img', { name: 'Minimap' })).toBeVisible();
-  await window.button('Group kit1').click();
+  await window.button(/^Group kit1 /).click();
   await expect(cards).toHaveCount(4);
   await expectAccessible(page);
-  await window.chooseFromContextMenu(window.button('Group kit1'), 'Collapse this group');
+  await window.chooseFromContextMenu(window.button(/^Group kit1 /), 'Collapse this group');
   await expect(cards).toHaveCount(0);
 
   await page.getByRole('combobox', { name: 'Find a node' }).fill('planner17');
-  await expect(window.button('Group kit17')).toContainText('1 found');
+  await expect(window.button(/^Group kit17 /)).toContainText('1 found');
   await page.getByRole('option', { name: /^planner17/ }).click();
   await expect(window.node('Subagent planner17')).toBeFocused();
   await expect(window.region('Connections')).toContainText('plugins/kit17/agents/planner.md:6');
@@ -53,7 +53,7 @@ test('a large project has groups, search, focus, filters, a minimap and less det
 
   await window.button('View').click();
   await window.button('Owner').click();
-  await expect(window.button('Group core')).toContainText('76 subagents');
+  await expect(window.button(/^Group core /)).toContainText('76 subagents');
   await window.button('Expand all groups').click();
   await page.keyboard.press('Escape');
   await window.choose('More canvas actions', 'Fit the whole graph');

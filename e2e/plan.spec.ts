@@ -68,6 +68,6 @@ test('in a large project a subagent is found by name and folded without scrollin
   await window.page.mouse.up();
   await expect(window.steps).toHaveText([/Baseline/, /Fold desk-150/]);
 
-  await window.choose('Project menu', 'Close project');
+  await window.choose(/^Project menu/, 'Close project');
   await expect(window.region('Recent folders')).toContainText(dir);
 });

@@ -83,13 +83,8 @@ function GroupFrame({
       {...heatAttributes(heat, stale)}
     >
       {litReason && <span className="node-lit">{litReason}</span>}
-      <button
-        type="button"
-        aria-expanded={isOpen}
-        aria-label={t('Group {{title}}', { title })}
-        title={title}
-        onClick={toggle}
-      >
+      <button type="button" aria-expanded={isOpen} title={title} onClick={toggle}>
+        <span className="spoken">{t('Group')}</span>
         <strong className="row">
           <Chevron />
           <span>{title}</span>

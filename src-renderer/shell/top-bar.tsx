@@ -28,7 +28,8 @@ function ProjectMenu(): ReactNode {
         { label: t('Close project'), onSelect: closeProject },
       ]}
     >
-      <button type="button" className="row" aria-label={t('Project menu')}>
+      <button type="button" className="row">
+        <span className="spoken">{t('Project menu')}</span>
         <b className="clip" title={project.name}>
           {project.name}
         </b>
@@ -52,10 +53,10 @@ export function TopBar(): ReactNode {
       <Button
         className="push top-bar-search"
         icon={Search}
-        aria-label={t('Command palette')}
         title={t('Command palette')}
         onClick={() => openDialog({ kind: 'palette' })}
       >
+        <span className="spoken">{t('Command palette')}</span>
         <Keys keys="mod+k" />
       </Button>
       <RunButton />
