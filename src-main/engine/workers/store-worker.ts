@@ -33,7 +33,9 @@ export async function withWorker<Result>(
   work: (run: RunJob) => Promise<Result>,
   watch = new Watch(),
 ): Promise<Result> {
-  const worker = await startWorker({ workerData: { dir, memory: watch.memory } });
+  // Left alone, the young heaps add 100 MiB to a large import, which gets no faster for it.
+  const resourceLimits = { maxYoungGenerationSizeMb: 24 };
+  const worker = await startWorker({ workerData: { dir, memory: watch.memory }, resourceLimits });
   const ended = new Promise((resolve) => worker.once('exit', resolve));
   const crash = new AbortController();
   worker.on('error', (error) => crash.abort(error));
