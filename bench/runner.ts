@@ -50,9 +50,8 @@ async function printTable(peer: Tool | null, only = ''): Promise<void> {
 }
 
 /**
- * Measures the built command line. `PROMPTFOO` names the peer's program, installed anywhere, and `PROMPTFOO_NODE` a
- * Node for it, since it needs version 22. It reports to its makers even with telemetry off, so it runs only where the
- * sole network is loopback. `only` picks rows by part of their name.
+ * Measures the built command line. `PROMPTFOO` names the peer's program, installed anywhere. It reports to its makers
+ * even with telemetry off, so it runs only where the sole network is loopback. `only` picks rows by part of their name.
  */
 export async function benchRunner(only?: string): Promise<void> {
   const program = process.env.PROMPTFOO;

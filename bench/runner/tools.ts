@@ -48,7 +48,7 @@ export function promptfoo(program: string): Tool {
     };
     writeFileSync(join(dir, 'promptfooconfig.yaml'), stringify(config));
     return [
-      process.env.PROMPTFOO_NODE ?? process.execPath,
+      process.execPath,
       program,
       ...`eval --no-cache --no-table --no-progress-bar --max-concurrency ${CONCURRENCY}`.split(' '),
     ];

@@ -15,7 +15,7 @@ function responseOf(incoming: IncomingMessage): Response {
 }
 
 /**
- * As much of `fetch` as the SDK uses. Under Node 20, the real one and its web streams take a third of the CPU time of
+ * As much of `fetch` as the SDK uses. The real one and its web streams add much to the CPU time of
  * a short run. It follows no redirect, so the key goes only to the endpoint.
  */
 export const directFetch: typeof fetch = (address, { method, headers, body, signal } = {}) =>
