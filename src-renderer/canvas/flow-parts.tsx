@@ -1,5 +1,6 @@
 import { EdgeLabelRenderer, type EdgeProps, type NodeProps } from '@xyflow/react';
 import { ChevronDown, ChevronRight } from 'lucide-react';
+import { VisuallyHidden } from 'radix-ui';
 import { createContext, memo, use, type ReactNode } from 'react';
 import { useView } from '../state/view';
 import { useWorkspace } from '../state/workspace';
@@ -84,7 +85,7 @@ function GroupFrame({
     >
       {litReason && <span className="node-lit">{litReason}</span>}
       <button type="button" aria-expanded={isOpen} title={title} onClick={toggle}>
-        <span className="spoken">{t('Group')}</span>
+        <VisuallyHidden.Root>{t('Group')}</VisuallyHidden.Root>
         <strong className="row">
           <Chevron />
           <span>{title}</span>

@@ -1,4 +1,5 @@
 import { ChevronDown, Search, Settings } from 'lucide-react';
+import { VisuallyHidden } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { RunButton } from '../run/run-button';
 import { useQuery } from '../state/use-query';
@@ -29,7 +30,7 @@ function ProjectMenu(): ReactNode {
       ]}
     >
       <button type="button" className="row">
-        <span className="spoken">{t('Project menu')}</span>
+        <VisuallyHidden.Root>{t('Project menu')}</VisuallyHidden.Root>
         <b className="clip" title={project.name}>
           {project.name}
         </b>
@@ -56,7 +57,7 @@ export function TopBar(): ReactNode {
         title={t('Command palette')}
         onClick={() => openDialog({ kind: 'palette' })}
       >
-        <span className="spoken">{t('Command palette')}</span>
+        <VisuallyHidden.Root>{t('Command palette')}</VisuallyHidden.Root>
         <Keys keys="mod+k" />
       </Button>
       <RunButton />
