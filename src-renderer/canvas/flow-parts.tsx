@@ -12,7 +12,7 @@ import type { CardNode, Detail, FlowEdge, FrameNode } from './flow-types';
 import { useLitNodes } from './lit-nodes';
 import { MainCard } from './main-card';
 import { BriefCard, HeatBar, heatAttributes, NodeCard } from './node-card';
-import { kindCounts, ORIGINS } from './node-words';
+import { briefCounts, kindCounts, ORIGINS } from './node-words';
 
 export const DetailContext = createContext<Detail>('full');
 
@@ -91,7 +91,9 @@ function GroupFrame({
           <span>{title}</span>
         </strong>
         <span className="row frame-counts">
-          <span className="clip">{kindCounts(isOpen || !(heat || matches) ? counts : counts.slice(0, 1))}</span>
+          <span className="clip" title={kindCounts(counts)}>
+            {isOpen ? kindCounts(counts) : briefCounts(heat || matches ? counts.slice(0, 1) : counts)}
+          </span>
           {matches ? (
             <Badge tone="accent">{t('{{count}} found', { count: matches })}</Badge>
           ) : (

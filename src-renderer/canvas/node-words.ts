@@ -84,6 +84,11 @@ export function kindCounts(counts: [NodeKind, number][]): string {
   return counts.map(words).join(', ');
 }
 
+/** A collapsed group has room to name two kinds. */
+export function briefCounts(counts: [NodeKind, number][]): string {
+  return [kindCounts(counts.slice(0, 2)), ...counts.slice(2).map(([, count]) => `+${count}`)].join(', ');
+}
+
 export function runCount(count: number): string {
   return t('{{count}} runs', { count, defaultValue_one: '{{count}} run' });
 }
