@@ -1,8 +1,12 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { canListenElsewhere, ELSEWHERE, startForwardProxy } from '../testing/forward-proxy';
 import { openEngine, tasksFile } from '../testing/harness';
+import { connectTo } from './connection';
 
 const project = { '.loopfold/tasks.yaml': tasksFile({ id: 'a', turns: 'Greet' }) };
+const TLS_HANDSHAKE = 0x16;
 const reply = () => 'Hello';
 
 const hasSecondAddress = await canListenElsewhere();
@@ -38,6 +42,26 @@ describe.skipIf(!hasSecondAddress)('a corporate proxy', () => {
     const { carried, address } = await startProxy();
     const { evaluate } = await openEngine(project, { reply, host }, { env: { HTTP_PROXY: address, NO_PROXY } });
     expect([(await evaluate()).newRuns, carried]).toEqual([1, []]);
+  });
+
+  it('carries a TLS handshake through a tunnel, opened with its password', async () => {
+    const { carried, address } = await startProxy();
+    const firstBytes = [];
+    const endpoint = createServer((socket) =>
+      socket.once('data', ([first]) => {
+        firstBytes.push(first);
+        socket.end('not TLS');
+      }),
+    );
+    await once(endpoint.listen(0, ELSEWHERE), 'listening');
+    onTestFinished(() => void endpoint.close());
+    const target = `${ELSEWHERE}:${endpoint.address().port}`;
+    const env = { HTTPS_PROXY: `http://ann:secret@${address}` };
+    await expect(connectTo({ url: `https://${target}`, env, stallMs: 20_000 }).models.list()).rejects.toThrow(
+      'ERR_SSL_WRONG_VERSION_NUMBER',
+    );
+    expect(carried).toEqual([{ target, credentials: `Basic ${btoa('ann:secret')}` }]);
+    expect(firstBytes).toEqual([TLS_HANDSHAKE]);
   });
 
   it('is asked for a tunnel to an https endpoint, and its refusal is told without its password', async () => {
